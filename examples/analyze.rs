@@ -1,0 +1,25 @@
+//! The engine without a browser, for profiling and quick checks:
+//! `cargo run --example analyze -- '{"checks": false}' journeys.csv`
+
+use std::error::Error;
+
+use touchstone::engine::Unobserved;
+use touchstone::engine::table::Input;
+use touchstone::project::Project;
+use touchstone::protocol::{Answer, Request, Scope};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut arguments = std::env::args().skip(1);
+    let recipe = arguments.next().ok_or("usage: analyze RECIPE_JSON FILE...")?;
+    let open = |path: String| {
+        std::fs::read(&path).map(|bytes| Input::from_bytes(path.rsplit('/').next().unwrap_or(&path), bytes))
+    };
+    let files = arguments.map(open).collect::<Result<Vec<_>, _>>()?;
+    let request = Request::Analyze { recipe, scope: Scope::Results };
+    if let Answer::Results(results) =
+        futures::executor::block_on(Project::default().answer(request, &files, &Unobserved))?
+    {
+        println!("{}", serde_json::to_string_pretty(&results)?);
+    }
+    Ok(())
+}

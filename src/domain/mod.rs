@@ -1,0 +1,28 @@
+//! Plain types that the page and the engine share.
+
+mod customers;
+mod data;
+mod experiment;
+mod model_kind;
+mod network_recipe;
+mod problem;
+mod progress;
+mod quality;
+mod recipe;
+mod results;
+mod role;
+mod rules;
+pub mod words;
+
+pub use customers::*;
+pub use data::*;
+pub use experiment::*;
+pub use model_kind::*;
+pub use network_recipe::*;
+pub use problem::*;
+pub use progress::*;
+pub use quality::*;
+pub use recipe::*;
+pub use results::*;
+pub use role::*;
+pub use rules::*;

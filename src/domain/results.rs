@@ -1,0 +1,105 @@
+//! The answer to an analysis. It holds no timings, so two runs compare equal.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{EpochLoss, Hyperparameters, ModelKind, Reading, Scorecard, Scores, SetAside, Totals};
+
+/// A figure for each channel, by name.
+pub type ByChannel<T> = BTreeMap<String, T>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub data: Totals,
+    pub set_aside: Vec<SetAside>,
+    pub attribution: BTreeMap<ModelKind, Credit>,
+    pub markov: Option<MarkovChain>,
+    pub scorecards: Vec<Scorecard>,
+    pub recommended: ModelKind,
+    pub network: Option<NetworkReport>,
+    /// Why there is no network, when one was wanted.
+    pub no_network: Option<String>,
+    pub notices: Vec<String>,
+}
+
+/// One model's split. Channels, baseline and unattributed add up to the file's totals.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Credit {
+    pub conversions: ByChannel<f64>,
+    pub revenue: ByChannel<f64>,
+    /// Conversions expected with no marketing at all; `None` where that cannot be measured.
+    pub baseline: Option<f64>,
+    pub baseline_revenue: Option<f64>,
+    pub unattributed: f64,
+    pub unattributed_revenue: f64,
+    /// 90% intervals on `conversions`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub intervals: Option<ByChannel<[f64; 2]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revenue_intervals: Option<ByChannel<[f64; 2]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_interval: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_revenue_interval: Option<[f64; 2]>,
+    /// The part of the resamples in which a channel's share is above its last-touch share.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gains_on_last_touch: Option<ByChannel<f64>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarkovChain {
+    pub order: u8,
+    pub removal_effects: ByChannel<f64>,
+    pub revenue_removal_effects: ByChannel<f64>,
+    /// First-order steps, between channels and "(start)", "(conversion)" and "(null)".
+    pub transitions: ByChannel<ByChannel<f64>>,
+}
+
+impl MarkovChain {
+    pub const START: &str = "(start)";
+    pub const CONVERSION: &str = "(conversion)";
+    pub const NULL: &str = "(null)";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NetworkReport {
+    pub device: DeviceKind,
+    pub reading: Reading,
+    /// `None` until it is tested, and when `checks` is off.
+    pub evidence: Option<Evidence>,
+    pub evidence_z: Option<f64>,
+    /// On held-out customers; on all of them for a loaded model.
+    pub test: Scores,
+    pub hyperparameters: Hyperparameters,
+    pub loaded: bool,
+    pub losses: Vec<EpochLoss>,
+    /// Channels in too few converting journeys for their credit to be firm.
+    pub rare_channels: Vec<String>,
+    /// Conversions credited to a channel where it came within an hour of the conversion.
+    pub last_hour: ByChannel<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Cpu,
+    WebGpu,
+}
+
+impl DeviceKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Cpu => "CPU",
+            Self::WebGpu => "WebGPU",
+        }
+    }
+}
+
+/// Whether the file shows that channels differ in their effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    Clear,
+    None,
+}

@@ -1,0 +1,100 @@
+//! Numbers and lists as people read them.
+
+/// `1234.5` with one decimal is "1,234.5". What rounds to zero has no sign.
+pub fn number(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let mut text = String::new();
+    if value < 0.0 && digits.contains(|digit| matches!(digit, '1'..='9')) {
+        text.push('−');
+    }
+    for (index, digit) in whole.chars().enumerate() {
+        if index > 0 && (whole.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text + fraction
+}
+
+pub fn whole(value: f64) -> String {
+    number(value, 0)
+}
+
+pub fn signed(value: f64, decimals: usize) -> String {
+    let text = number(value, decimals);
+    if text.starts_with('−') { text } else { format!("+{text}") }
+}
+
+pub fn percent(share: f64, decimals: usize) -> String {
+    number(share * 100.0, decimals) + "%"
+}
+
+/// "1 row", "2,000 rows".
+pub fn counted(count: f64, noun: &str) -> String {
+    let plural = match noun {
+        _ if count.round() == 1.0 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{plural}", whole(count))
+}
+
+/// "a, b and c"; a long list ends in "and 12 more".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 8;
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > SHOWN + 1 {
+        let more = items.len() - SHOWN;
+        items.truncate(SHOWN);
+        items.push(format!("{} more", whole(more as f64)));
+    }
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// Shortens text to `most` characters, the last of them an ellipsis.
+pub fn clipped(text: &str, most: usize) -> String {
+    if text.chars().count() <= most { text.to_owned() } else { text.chars().take(most - 1).chain(['…']).collect() }
+}
+
+/// The user's own text inside a message.
+pub fn quoted(text: impl AsRef<str>) -> String {
+    format!("“{}”", clipped(text.as_ref(), 60))
+}
+
+/// "40 minutes", "3 hours", "12 days".
+pub fn duration(seconds: f64) -> String {
+    let (unit, noun) = [(86_400.0, "day"), (3_600.0, "hour"), (60.0, "minute")]
+        .into_iter()
+        .find(|&(unit, _)| seconds >= 1.5 * unit)
+        .unwrap_or((1.0, "second"));
+    counted(seconds / unit, noun)
+}
+
+/// Keeps a spreadsheet from running the user's text as a formula.
+pub fn spreadsheet_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_and_rounded() {
+        assert_eq!(number(1_234_567.891, 2), "1,234,567.89");
+        assert_eq!(number(999.96, 1), "1,000.0");
+        assert_eq!(number(-1234.0, 0), "−1,234");
+        assert_eq!(number(-0.004, 2), "0.00");
+    }
+
+    #[test]
+    fn lists_read_as_english() {
+        assert_eq!(list(["a"]), "a");
+        assert_eq!(list(["a", "b", "c"]), "a, b and c");
+        assert!(list((0..20).map(|n| n.to_string())).ends_with("7 and 12 more"));
+    }
+}

@@ -1,0 +1,47 @@
+//! Shares conversions and revenue among channels, in each model's way.
+
+pub mod counterfactual;
+mod markov;
+mod markov_order;
+pub mod rules;
+mod set_shapley;
+mod tally;
+
+pub use tally::{Amount, Tally, by_channel};
+
+use std::collections::BTreeMap;
+
+use super::Monitor;
+use super::journeys::Journeys;
+use crate::domain::{MarkovChain, MarkovOrder, ModelKind, Recipe};
+
+/// The models that need no network.
+#[derive(Default)]
+pub struct Classic {
+    pub tallies: BTreeMap<ModelKind, Tally>,
+    pub markov: Option<MarkovChain>,
+}
+
+/// Those that the recipe wants and the journeys support.
+pub async fn classic(journeys: &Journeys, recipe: &Recipe, monitor: Monitor<'_>) -> Classic {
+    let mut classic = Classic::default();
+    for (index, model) in ModelKind::ALL.into_iter().enumerate().filter(|&(_, model)| recipe.wants(model)) {
+        let monitor = monitor.part(index, ModelKind::ALL.len());
+        monitor.report(0.0).await;
+        let tally = match model {
+            ModelKind::Markov => {
+                let order = match recipe.markov_order {
+                    MarkovOrder::Fixed(order) => order,
+                    MarkovOrder::Auto => markov_order::best(journeys),
+                };
+                let (tally, chain) = markov::credit(journeys, order, monitor).await;
+                classic.markov = Some(chain);
+                Some(tally)
+            }
+            ModelKind::Shapley => Some(set_shapley::credit(journeys, monitor).await),
+            _ => rules::Rule::of(model, recipe, journeys).map(|rule| rule.credit(journeys, |_| 1.0)),
+        };
+        classic.tallies.extend(tally.map(|tally| (model, tally)));
+    }
+    classic
+}

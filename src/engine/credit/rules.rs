@@ -1,0 +1,66 @@
+//! The six rule-based models.
+
+use super::{Amount, Tally};
+use crate::domain::{ModelKind, Recipe};
+use crate::engine::journeys::channel_kinds::is_direct;
+use crate::engine::journeys::{ChannelId, Journeys};
+
+pub enum Rule {
+    First,
+    Last,
+    LastNonDirect { direct: Vec<bool> },
+    Linear,
+    Position([f64; 3]),
+    TimeDecay { half_life_days: f64 },
+}
+
+impl Rule {
+    /// `None` for a model that is not a rule, or that the journeys cannot support.
+    pub fn of(model: ModelKind, recipe: &Recipe, journeys: &Journeys) -> Option<Self> {
+        Some(match model {
+            ModelKind::FirstTouch => Self::First,
+            ModelKind::LastTouch => Self::Last,
+            ModelKind::LastNonDirect => Self::LastNonDirect { direct: journeys.channels.iter().map(|name| is_direct(name)).collect() },
+            ModelKind::Linear => Self::Linear,
+            ModelKind::Position => Self::Position(recipe.position_weights),
+            ModelKind::TimeDecay if journeys.clock.has_times() => Self::TimeDecay { half_life_days: recipe.half_life_days },
+            _ => return None,
+        })
+    }
+
+    /// `share_of` says how much each customer counts.
+    pub fn credit(&self, journeys: &Journeys, share_of: impl Fn(usize) -> f64) -> Tally {
+        let (mut tally, mut weights) = (Tally::new(journeys), Vec::new());
+        for (journey, conversion) in journeys.converting() {
+            let amount = Amount::from(conversion) * share_of(journey.customer);
+            let channels = &journeys.touch_channels[journey.touches.clone()];
+            if channels.is_empty() {
+                tally.unattributed += amount;
+                continue;
+            }
+            self.weigh(channels, &journeys.touch_days[journey.touches], &mut weights);
+            let total: f64 = weights.iter().sum();
+            channels.iter().zip(&weights).for_each(|(&channel, weight)| tally.add(channel, amount * (weight / total)));
+        }
+        tally
+    }
+
+    /// A weight for each touch, at least one of them positive.
+    fn weigh(&self, channels: &[ChannelId], days: &[f64], weights: &mut Vec<f64>) {
+        let last = channels.len() - 1;
+        weights.clear();
+        weights.resize(channels.len(), 0.0);
+        match *self {
+            Self::First => weights[0] = 1.0,
+            Self::Last => weights[last] = 1.0,
+            Self::LastNonDirect { ref direct } => weights[channels.iter().rposition(|channel| !direct[channel.index()]).unwrap_or(last)] = 1.0,
+            Self::Position([opening, between, closing]) if last > 1 || last == 1 && opening + closing > 0.0 => {
+                weights.fill(between / (last - 1).max(1) as f64);
+                (weights[0], weights[last]) = (opening, closing);
+            }
+            Self::Linear | Self::Position(_) => weights.fill(1.0),
+            // Ages count from the last touch, which gives the same shares and cannot underflow them all.
+            Self::TimeDecay { half_life_days } => weights.iter_mut().zip(days).for_each(|(weight, day)| *weight = ((day - days[last]) / half_life_days).exp2()),
+        }
+    }
+}

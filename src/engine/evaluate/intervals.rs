@@ -1,0 +1,75 @@
+//! 90% intervals on the network's credit, from refits of the light model on resampled customers.
+
+use std::rc::Rc;
+
+use crate::domain::{Credit, Hyperparameters, Outcome, ratio};
+use crate::engine::Monitor;
+use crate::engine::credit::rules::Rule;
+use crate::engine::credit::{Amount, Tally, by_channel, counterfactual};
+use crate::engine::journeys::Journeys;
+use crate::engine::network::{Compute, Learner, Plan, Scorer, Shares};
+
+const RESAMPLES: usize = 20;
+/// Student's t for 90% with 19 degrees of freedom.
+const DEVIATIONS: f64 = 1.73;
+/// A refit starts from the fit to everyone, so it has less far to go.
+const REFIT_EPOCHS: usize = 6;
+
+pub struct Resample {
+    network: Tally,
+    last_touch_shares: Vec<f64>,
+}
+
+/// `all` is the journeys as the classic models see them.
+pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> Outcome<Vec<Resample>> {
+    let (journeys, cpu) = (&light.prepared.journeys, Compute::cpu());
+    let (start, _) = light.plan(&Shares::everyone(journeys)).fit(&cpu, monitor.part(0, RESAMPLES + 1)).await?;
+    let settings = Hyperparameters { epochs: REFIT_EPOCHS, ..light.settings.clone() };
+    let mut resamples = Vec::new();
+    for index in 0..RESAMPLES {
+        let (seed, monitor) = (light.seed.named("resample").nth(index), monitor.part(index + 1, RESAMPLES + 1));
+        let customers = Shares::resampled(journeys, seed);
+        let plan = Plan { settings: &settings, start: Some(&start), seed, ..light.plan(&customers) };
+        let (model, _) = plan.fit(&cpu, monitor.span(0.0, 0.7)).await?;
+        let scorer = Scorer::new(Rc::new(model), journeys.clone(), &cpu)?;
+        let share_of = |customer| customers.of(customer);
+        let network = counterfactual::credit(&scorer, share_of, seed, monitor.span(0.7, 1.0)).await?.tally;
+        resamples.push(Resample { network, last_touch_shares: Rule::Last.credit(all, share_of).shares() });
+    }
+    Ok(resamples)
+}
+
+/// The estimate, with the resamples' spread around it.
+pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journeys) -> Credit {
+    let interval = |amount_of: &dyn Fn(&Tally) -> Option<Amount>, measure: fn(Amount) -> f64| {
+        // The file's total is known, so each resample is scaled to it.
+        let total = |tally: &Tally| tally.channels.iter().chain(&tally.baseline).map(|&amount| measure(amount)).sum::<f64>();
+        let scaled = |resample: &Resample| Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)));
+        let (_, deviation) = mean_and_deviation(&resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?);
+        amount_of(estimate).map(measure).map(|centre| [centre - DEVIATIONS * deviation, centre + DEVIATIONS * deviation])
+    };
+    let channels = 0..estimate.channels.len();
+    let of_channels = |measure| Some(by_channel(journeys, channels.clone().filter_map(|channel| interval(&|tally| Some(tally.channels[channel]), measure))));
+    let of_baseline = |measure| interval(&|tally| tally.baseline, measure).map(|[low, high]| [low.max(0.0), high]);
+
+    let shares: Vec<Vec<f64>> = resamples.iter().map(|resample| resample.network.shares()).collect();
+    let gains = estimate.shares().into_iter().enumerate().map(|(channel, share)| {
+        let own: Vec<f64> = shares.iter().map(|shares| shares[channel]).collect();
+        let (mean, _) = mean_and_deviation(&own);
+        let wins = own.iter().zip(resamples).filter(|(own, resample)| share + *own - mean > resample.last_touch_shares[channel] + 1e-9);
+        wins.count() as f64 / resamples.len() as f64
+    });
+    Credit {
+        intervals: of_channels(|amount| amount.conversions),
+        revenue_intervals: of_channels(|amount| amount.revenue),
+        baseline_interval: of_baseline(|amount| amount.conversions),
+        baseline_revenue_interval: of_baseline(|amount| amount.revenue),
+        gains_on_last_touch: Some(by_channel(journeys, gains)),
+        ..estimate.to_credit(journeys)
+    }
+}
+
+fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt())
+}

@@ -1,0 +1,237 @@
+//! The first pass over event logs: what each row is, or why it is set aside.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashMap;
+
+use super::channel_kinds::is_organic;
+use super::channel_names::ChannelNames;
+use super::outcomes::Outcomes;
+use super::sources::Source;
+use super::{Clock, NOT_SET};
+use crate::domain::{JourneyRules, Layout, Outcome, Problem, Reason, Recipe, Role, words};
+use crate::engine::Monitor;
+use crate::engine::table::text::{fold, is_missing};
+use crate::engine::table::time::{self, Moment};
+use crate::engine::table::{Dictionary, TextColumn, TimeColumn, TimeScale};
+
+/// What a row holds, in four bytes: a channel's spelling, a conversion, both or nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Tag(u32);
+
+impl Tag {
+    pub const SET_ASIDE: Self = Self(0);
+    const CONVERTS: u32 = 1 << 31;
+
+    pub fn new(spelling: Option<u32>, converts: bool) -> Self {
+        Self(spelling.unwrap_or(0) | if converts { Self::CONVERTS } else { 0 })
+    }
+
+    pub fn spelling(self) -> Option<usize> {
+        Some((self.0 & !Self::CONVERTS) as usize).filter(|&code| code != 0)
+    }
+
+    pub fn converts(self) -> bool {
+        self.0 & Self::CONVERTS != 0
+    }
+}
+
+/// One log or conversions file, ready to be read row by row.
+pub(super) struct EventRows<'a> {
+    /// Its place among the sources.
+    pub source: usize,
+    /// The number of its first row, counting through all logs.
+    pub start: usize,
+    pub tags: Vec<Tag>,
+    pub outcomes: Outcomes<'a>,
+    pub conversion_days: Option<&'a [f64]>,
+    days: Option<&'a [f64]>,
+    /// Where a conversions file has no times, its rows follow every touch.
+    comes_last: bool,
+    customers: &'a TextColumn,
+    /// From this file's customer codes to the shared ones, where there are several files.
+    shared_codes: Option<Vec<u32>>,
+}
+
+impl EventRows<'_> {
+    #[inline]
+    pub fn customer(&self, row: usize) -> usize {
+        let code = self.customers.code(row);
+        self.shared_codes.as_ref().map_or(code, |shared| shared[code as usize]) as usize
+    }
+
+    #[inline]
+    pub fn day(&self, row: usize) -> f64 {
+        match self.days {
+            Some(days) => days[row],
+            None if self.comes_last => f64::INFINITY,
+            None => (self.start + row) as f64,
+        }
+    }
+}
+
+pub(super) struct Tagged<'a> {
+    pub logs: Vec<EventRows<'a>>,
+    pub ids: Rc<Dictionary>,
+    pub names: ChannelNames,
+    pub clock: Clock,
+}
+
+pub(super) async fn tag<'a>(
+    sources: &mut [Source<'a>],
+    event: Option<&str>,
+    recipe: &Recipe,
+    notices: &mut Vec<String>,
+    monitor: Monitor<'_>,
+) -> Outcome<Tagged<'a>> {
+    let is_log = |source: &Source| matches!(source.layout, Layout::Events | Layout::Conversions);
+    let clock = clock(sources)?;
+    let dates = date_range(&recipe.journeys, clock)?;
+    let all_times: Vec<&TimeColumn> = sources.iter().filter_map(|source| source.table.times(Role::Time)).collect();
+    let several = sources.iter().filter(|source| is_log(source)).count() > 1;
+    let (mut ids, mut names, mut logs, mut start) = (Rc::<Dictionary>::default(), ChannelNames::default(), Vec::new(), 0);
+
+    let count = sources.len();
+    for (index, source) in sources.iter_mut().enumerate().filter(|(_, source)| is_log(source)) {
+        let table = source.table;
+        let Some(customers) = source.text(Role::Customer) else { continue };
+        let days = |role| {
+            let times = table.times(role).filter(|_| source.has(role) && (clock.has_times() || source.layout == Layout::Events));
+            times.map(|times| times.days(recipe.file.date_order, &all_times)).transpose().map_err(|problem| problem.in_file(&table.name))
+        };
+        let shared_codes = several.then(|| customers.values.iter().map(|id| Rc::make_mut(&mut ids).intern(id)).collect());
+        if !several {
+            ids = customers.values.clone();
+        }
+        let mut log = EventRows {
+            source: index,
+            start,
+            tags: Vec::with_capacity(table.rows),
+            outcomes: source.outcomes(event, recipe)?,
+            conversion_days: days(Role::ConversionTime)?,
+            days: days(Role::Time)?,
+            comes_last: source.layout == Layout::Conversions,
+            customers,
+            shared_codes,
+        };
+        let anonymous: Vec<bool> = customers.values.iter().map(|id| is_missing(id) || id == NOT_SET).collect();
+        let mut spellings = Spellings::new(source);
+        for row in 0..table.rows {
+            if row % (1 << 18) == 0 {
+                monitor.part(index, count).step(row, table.rows).await;
+            }
+            let (day, count) = (log.day(row), log.outcomes.count(row));
+            let fault = match count {
+                _ if anonymous[customers.code(row) as usize] => Some(Reason::NoCustomer),
+                _ if day.is_nan() => Some(Reason::NoTime),
+                _ if day.is_finite() && !dates.contains(&day) => Some(Reason::OutsideDates),
+                None => Some(Reason::BadConversion),
+                Some(0.0) if source.layout == Layout::Conversions => Some(Reason::NotAConversion),
+                Some(_) => None,
+            };
+            if let Some(reason) = fault {
+                source.set_aside(row, reason);
+                log.tags.push(Tag::SET_ASIDE);
+                continue;
+            }
+            let converts = count != Some(0.0);
+            let spelling = match spellings.get(row, &mut names)? {
+                None if converts && log.conversion_days.is_none() => None,
+                None => Some(names.code(NOT_SET)?),
+                named => named,
+            };
+            spelling.inspect(|&code| names.count(code, 1.0));
+            log.tags.push(Tag::new(spelling, converts));
+        }
+        if spellings.outranked {
+            notices.push("Visits marked as organic or direct that carry a paid click id count as paid.".to_owned());
+        }
+        start += table.rows;
+        logs.push(log);
+    }
+    Ok(Tagged { logs, ids, names, clock })
+}
+
+fn clock(sources: &[Source]) -> Outcome<Clock> {
+    let clock_of = |source: &Source| match source.table.times(Role::Time).map(|times| times.scale) {
+        Some(TimeScale::Calendar) => Clock::Calendar,
+        Some(TimeScale::Seconds | TimeScale::Days) => Clock::Shared,
+        Some(TimeScale::Order) | None => Clock::Steps,
+    };
+    let Some(first) = sources.iter().find(|source| source.layout == Layout::Events) else { return Ok(Clock::Steps) };
+    let clock = clock_of(first);
+    let must_agree = |source: &&Source| {
+        source.layout == Layout::Events || source.layout == Layout::Conversions && source.has(Role::Time) && clock.has_times()
+    };
+    match sources.iter().filter(must_agree).find(|source| clock_of(source) != clock) {
+        None => Ok(clock),
+        Some(other) => Err(Problem::new(format!(
+            "{} and {} do not give times in the same way, so their rows cannot be put in order. Export both with dates.",
+            first.table.name, other.table.name
+        ))),
+    }
+}
+
+fn date_range(rules: &JourneyRules, clock: Clock) -> Outcome<Range<f64>> {
+    let day = |key: &str, text: &Option<String>, open: f64| match text.as_deref().map(|text| (text, time::parse(text))) {
+        None => Ok(open),
+        Some(_) if clock != Clock::Calendar => Err(Problem::new(format!("`journeys.{key}` needs a file with dates."))),
+        Some((_, Some(Moment::Certain(day)))) => Ok(day.floor()),
+        Some((text, _)) => Err(Problem::new(format!("`journeys.{key}` is {}; write it as 2026-03-31.", words::quoted(text)))),
+    };
+    Ok(day("from", &rules.from, f64::NEG_INFINITY)?..day("to", &rules.to, f64::INFINITY)? + 1.0)
+}
+
+/// A row's channel as the file spells it, from one column or from source and medium.
+struct Spellings<'a> {
+    channel: Option<&'a TextColumn>,
+    source: Option<&'a TextColumn>,
+    medium: Option<&'a TextColumn>,
+    click_ids: Option<&'a TextColumn>,
+    known: HashMap<(u32, u32, bool), Option<u32>, FixedState>,
+    outranked: bool,
+}
+
+impl<'a> Spellings<'a> {
+    fn new(file: &Source<'a>) -> Self {
+        let [channel, source, medium, click_ids] = [Role::Channel, Role::Source, Role::Medium, Role::ClickId].map(|role| file.text(role));
+        Self { channel, source, medium, click_ids, known: HashMap::default(), outranked: false }
+    }
+
+    #[inline]
+    fn get(&mut self, row: usize, names: &mut ChannelNames) -> Outcome<Option<u32>> {
+        let code = |column: Option<&TextColumn>| column.map_or(0, |column| column.code(row));
+        let paid = self.click_ids.map(|ids| ids.get(row)).is_some_and(|id| !is_missing(id) && id != NOT_SET);
+        let key = (code(self.channel.or(self.source)), code(self.medium), paid);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let spelling = self.spell(row, paid).map(|name| names.code(&name)).transpose()?;
+        self.known.insert(key, spelling);
+        Ok(spelling)
+    }
+
+    fn spell(&mut self, row: usize, paid: bool) -> Option<String> {
+        // "None" and "NA" can be real names, but these never are.
+        let is_blank = |text: &str| ["", "null", "nan", "\\n", "#n/a"].contains(&fold(text).as_str());
+        let text = |column: Option<&'a TextColumn>| column.map(|column| column.get(row)).filter(|text| !is_blank(text));
+        let name = match (text(self.channel), text(self.source), text(self.medium)) {
+            (None, None, None) => None,
+            (None, source, medium) if self.source.is_some() && self.medium.is_some() => {
+                Some(format!("{} / {}", source.unwrap_or(NOT_SET), medium.unwrap_or(NOT_SET)))
+            }
+            (channel, source, medium) => channel.or(source).or(medium).map(str::to_owned),
+        };
+        let is_unpaid = |name: &str| is_organic(name) || super::channel_kinds::is_direct(name);
+        if !paid || name.as_deref().is_some_and(|name| !is_unpaid(name)) {
+            return name;
+        }
+        self.outranked = true;
+        Some(match name.as_deref().and_then(|name| name.rsplit_once('/')) {
+            Some((source, medium)) if is_organic(medium) => format!("{} / cpc", source.trim()),
+            _ => "Paid click".to_owned(),
+        })
+    }
+}

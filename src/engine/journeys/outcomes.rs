@@ -1,0 +1,217 @@
+//! Which rows are conversions, and what they are worth.
+
+use std::collections::BTreeSet;
+
+use crate::domain::{DecimalMark, FileOptions, Outcome, Problem, Remedy, Role, words};
+use crate::engine::table::number::{self, MarkEvidence};
+use crate::engine::table::text::{fold, is_missing, list_items, squash};
+use crate::engine::table::{Table, TextColumn};
+
+/// Event names that are taken as the conversion, best first.
+const CONVERSION_EVENTS: &str = "purchase purchased ecommercepurchase conversion converted convert order ordercompleted \
+    placedorder orderplaced completedorder transaction sale checkoutcomplete checkoutcompleted buy closedwon won \
+    booking subscribe signup generatelead lead покупка заказ";
+const YES: [&str; 12] = ["true", "yes", "y", "t", "conv", "x", "ja", "oui", "sí", "да", "wahr", "истина"];
+const NO: [&str; 10] = ["false", "no", "n", "f", "nonconv", "nein", "non", "нет", "falsch", "ложь"];
+
+/// A number for each of a column's values; `None` for one that cannot be read.
+pub(super) struct Numbers<'a> {
+    column: &'a TextColumn,
+    by_code: Vec<Option<f64>>,
+}
+
+impl<'a> Numbers<'a> {
+    fn new(column: &'a TextColumn, read: impl Fn(&str) -> Option<f64>) -> Self {
+        Self { column, by_code: column.values.iter().map(read).collect() }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<f64> {
+        self.by_code[self.column.code(row) as usize]
+    }
+
+    fn any_nonzero(&self) -> bool {
+        self.by_code.iter().flatten().any(|&number| number != 0.0)
+    }
+
+    fn is_mostly_read(&self) -> bool {
+        2 * self.by_code[1..].iter().flatten().count() >= self.by_code.len() - 1
+    }
+
+    /// Flags and counts. A count is taken to be whole, so `1,234` and `1.234` are both over a thousand
+    /// unless another value in the column has a fraction.
+    pub fn counts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Self {
+        let mark = options.decimal_mark.unwrap_or_else(|| match number::mark_evidence(column.values.iter()) {
+            MarkEvidence::Settled(mark) => mark,
+            MarkEvidence::Open(value) if value.contains('.') && !table.point_is_decimal => DecimalMark::Comma,
+            MarkEvidence::Open(_) => DecimalMark::Point,
+        });
+        Self::new(column, |text| {
+            let word = fold(text);
+            match list_items(text) {
+                Some(items) => Some(items.count() as f64),
+                None if YES.contains(&word.as_str()) => Some(1.0),
+                None if NO.contains(&word.as_str()) => Some(0.0),
+                None if text.contains(char::is_alphabetic) && !is_missing(text) && text.parse::<f64>().is_err() => None,
+                None => number::parse(text, mark).filter(|&count| (0.0..1e12).contains(&count)),
+            }
+        })
+    }
+
+    fn amounts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Self> {
+        let mark = match (options.decimal_mark, number::mark_evidence(column.values.iter())) {
+            (Some(mark), _) | (None, MarkEvidence::Settled(mark)) => mark,
+            (None, MarkEvidence::Open(value)) if value.contains('.') && table.point_is_decimal => DecimalMark::Point,
+            (None, MarkEvidence::Open(value)) => {
+                let message = format!(
+                    "Revenue such as {} could be in thousands or have decimals. \
+                     Say which mark is the decimal one (`file.decimal_mark`: `point` or `comma`).",
+                    words::quoted(value)
+                );
+                return Err(Problem::new(message).with(Remedy::DecimalMark).in_file(&table.name));
+            }
+        };
+        Ok(Self::new(column, |text| number::parse(text, mark)))
+    }
+}
+
+enum Marker<'a> {
+    Column(Numbers<'a>),
+    Revenue,
+    EveryRow,
+    Nothing,
+}
+
+pub(super) struct Outcomes<'a> {
+    table: &'a Table,
+    marker: Marker<'a>,
+    revenue: Option<Numbers<'a>>,
+}
+
+impl<'a> Outcomes<'a> {
+    /// `event` is the value that marks a conversion, where the column holds words.
+    pub fn new(table: &'a Table, roles: &[Role], event: Option<&str>, options: &FileOptions) -> Outcome<Self> {
+        let column = |role| table.text(role).filter(|_| roles.contains(&role));
+        let revenue = column(Role::Revenue).map(|column| Numbers::amounts(column, table, options)).transpose()?;
+        let marked = column(Role::Conversion).and_then(|column| {
+            let counts = Numbers::counts(column, table, options);
+            let named = event.map(|event| Numbers::new(column, |text| Some(times_named(text, event))));
+            match named {
+                Some(named) if named.any_nonzero() => Some(named),
+                _ => Some(counts).filter(|counts| counts.is_mostly_read() && column.values.len() > 1),
+            }
+        });
+        let marker = match (marked, column(Role::Order)) {
+            (Some(counts), _) => Marker::Column(counts),
+            (None, _) if event.is_some() && column(Role::Conversion).is_some() => Marker::Nothing,
+            (None, _) if revenue.as_ref().is_some_and(Numbers::any_nonzero) => Marker::Revenue,
+            (None, Some(orders)) => Marker::Column(Numbers::new(orders, |id| Some(f64::from(is_order_id(id))))),
+            (None, None) => Marker::Nothing,
+        };
+        Ok(Self { table, marker, revenue })
+    }
+
+    /// For a file that lists conversions and nothing else, unless a column says otherwise.
+    pub fn every_row_by_default(mut self, has_conversion_column: bool) -> Self {
+        if !has_conversion_column {
+            self.marker = Marker::EveryRow;
+        }
+        self
+    }
+
+    /// The row's conversions; `None` if its cell cannot be read.
+    #[inline]
+    pub fn count(&self, row: usize) -> Option<f64> {
+        match &self.marker {
+            Marker::Column(counts) => counts.get(row),
+            // A negative amount is a refund, and no conversion.
+            Marker::Revenue => self.revenue.as_ref()?.get(row).filter(|&amount| amount >= 0.0).map(|amount| f64::from(amount > 0.0)),
+            Marker::EveryRow => Some(1.0),
+            Marker::Nothing => Some(0.0),
+        }
+    }
+
+    pub fn revenue(&self, row: usize) -> f64 {
+        self.revenue.as_ref().and_then(|revenue| revenue.get(row)).unwrap_or(0.0)
+    }
+
+    pub fn converting_rows(&self) -> usize {
+        (0..self.table.rows).filter(|&row| self.count(row).is_some_and(|count| count > 0.0)).count()
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        let (Some(revenue), Some(header)) = (&self.revenue, self.table.header(Role::Revenue)) else { return Vec::new() };
+        let (header, mut notices) = (words::quoted(header), Vec::new());
+        if matches!(self.marker, Marker::Revenue) {
+            notices.push(format!("A row with an amount in {header} counts as a conversion."));
+        }
+        let (mut unreadable, mut first_unreadable, mut stray) = (0.0, None, 0.0);
+        for row in 0..self.table.rows {
+            match (revenue.get(row), self.count(row)) {
+                (None, Some(count)) if count > 0.0 => {
+                    unreadable += 1.0;
+                    first_unreadable.get_or_insert(row);
+                }
+                (Some(amount), Some(0.0)) if amount != 0.0 => stray += 1.0,
+                _ => {}
+            }
+        }
+        if let Some(row) = first_unreadable {
+            notices.push(format!(
+                "Revenue is missing for {}: {header} is not a number there, such as {} on line {}.",
+                words::counted(unreadable, "conversion"),
+                words::quoted(revenue.column.get(row)),
+                words::whole(self.table.line(row) as f64)
+            ));
+        }
+        if stray > 0.0 {
+            notices.push(format!("Left out the amount in {header} on {} without a conversion.", words::counted(stray, "row")));
+        }
+        let currencies: BTreeSet<String> = revenue.column.values.iter().filter_map(number::currency).collect();
+        if currencies.len() > 1 {
+            notices.push(format!("{header} mixes {}. The amounts are added as they stand, unconverted.", words::list(currencies)));
+        }
+        notices
+    }
+}
+
+pub(super) fn is_order_id(text: &str) -> bool {
+    !is_missing(text) && text != "0" && text != "-1" && text != super::NOT_SET
+}
+
+fn times_named(text: &str, event: &str) -> f64 {
+    match list_items(text) {
+        Some(items) => items.filter(|item| *item == event).count() as f64,
+        None => f64::from(fold(text) == fold(event)),
+    }
+}
+
+/// The distinct values of the tables' conversion columns, or none if they are too many to choose from.
+pub(super) fn conversion_values<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<String> {
+    const MOST: usize = 500;
+    let mut values = BTreeSet::new();
+    for column in tables.filter_map(|table| table.text(Role::Conversion)) {
+        for text in column.values.iter().skip(1).take(20 * MOST) {
+            match list_items(text) {
+                Some(items) => values.extend(items),
+                None => _ = values.insert(text),
+            }
+        }
+    }
+    if values.len() > MOST { Vec::new() } else { values.into_iter().map(str::to_owned).collect() }
+}
+
+/// The event that is the conversion: the recipe's, which must be there, or else the likeliest.
+pub(super) fn conversion_event(chosen: Option<&str>, values: &[String]) -> Outcome<Option<String>> {
+    let Some(chosen) = chosen else {
+        let is_flag = |value: &String| YES.iter().chain(&NO).any(|flag| *flag == fold(value)) || value.parse::<f64>().is_ok();
+        let named = |event| values.iter().find(|value| squash(value) == event).cloned();
+        return Ok(CONVERSION_EVENTS.split_whitespace().find_map(named).filter(|_| !values.iter().all(is_flag)));
+    };
+    if values.is_empty() || values.iter().any(|value| fold(value) == fold(chosen)) {
+        return Ok(Some(chosen.to_owned()));
+    }
+    let values = words::list(values.iter().map(words::quoted));
+    let message = format!("No row has the conversion {} (`conversion_value`). The column holds {values}.", words::quoted(chosen));
+    Err(Problem::new(message).with(Remedy::Columns))
+}

@@ -1,0 +1,18 @@
+//! All computation, one folder a stage. Nothing here knows of the browser or a clock,
+//! and every random draw comes from a seed.
+
+pub mod credit;
+pub mod customers;
+pub mod evaluate;
+pub mod journeys;
+pub mod limits;
+mod logistic;
+mod monitor;
+pub mod network;
+mod random;
+mod shapley;
+pub mod simulate;
+pub mod table;
+
+pub use monitor::{Monitor, Observer, Unobserved};
+pub use random::{Random, Seed};

@@ -1,0 +1,36 @@
+//! Where the network runs.
+
+use burn::tensor::{Device, Tensor};
+
+use crate::domain::{DeviceKind, Outcome, Problem, Remedy};
+
+#[derive(Clone)]
+pub struct Compute {
+    pub kind: DeviceKind,
+    pub(super) device: Device,
+}
+
+impl Compute {
+    pub fn cpu() -> Self {
+        Self { kind: DeviceKind::Cpu, device: Device::flex() }
+    }
+
+    /// Works once in a process. `on_failure` hears of a lost device, or of a shader that does not
+    /// compile, which would otherwise only give zeros.
+    #[cfg(feature = "webgpu")]
+    pub async fn webgpu(on_failure: fn(Problem)) -> Outcome<Self> {
+        let (device, setup) = Device::wgpu_options().init_with_setup_async().await.map_err(gpu_failure)?;
+        setup.device.set_device_lost_callback(move |_, message| on_failure(gpu_failure(format!("it was lost: {message}"))));
+        setup.device.on_uncaptured_error(std::sync::Arc::new(move |error| on_failure(gpu_failure(error))));
+        Ok(Self { kind: DeviceKind::WebGpu, device })
+    }
+}
+
+pub(super) fn gpu_failure(cause: impl std::fmt::Display) -> Problem {
+    Problem::new(cause.to_string()).with(Remedy::UseCpu)
+}
+
+/// Always asynchronous: a browser cannot wait for a GPU in any other way.
+pub(super) async fn read<const D: usize>(tensor: Tensor<D>) -> Outcome<Vec<f32>> {
+    tensor.into_data_async().await.map_err(gpu_failure)?.try_into_vec().map_err(gpu_failure)
+}

@@ -1,0 +1,100 @@
+//! From picked examples to a batch with its targets, and from the network's output to a loss.
+
+use burn::tensor::Tensor;
+use burn::tensor::activation::softplus;
+
+use super::architecture::{Dropout, Network};
+use super::batch::{Anchor, Batch};
+use super::dataset::{Dataset, Event};
+use super::ops::{Operation, Poisson, matrix};
+use super::sampling::Pick;
+use super::{BIN_MIDDLES, BINS, Objective, bin_widths};
+
+pub(super) struct Lesson {
+    pub batch: Batch,
+    objective: Objective,
+    targets: Targets,
+}
+
+/// One entry for each anchor, with the pick's weight already applied.
+#[derive(Default)]
+struct Targets {
+    /// Days at risk in each bin; for an outcome, trials in the first.
+    exposure: Vec<[f32; BINS]>,
+    events: Vec<[f32; BINS]>,
+    /// For a rate, 1 after the customer's first conversion; for an outcome, the training offset.
+    shift: Vec<f32>,
+    /// Orders with revenue, and that revenue in mean orders.
+    orders: Vec<[f32; 2]>,
+}
+
+impl Targets {
+    fn push<'a>(&mut self, exposure: [f64; BINS], events: impl Iterator<Item = &'a Event>, shift: f32, weight: f32, mean_order: f64) {
+        let (mut counts, mut orders) = ([0.0; BINS], [0.0; 2]);
+        for event in events {
+            counts[event.bin] += weight * event.count;
+            if event.revenue > 0.0 {
+                orders = [orders[0] + weight * event.count, orders[1] + weight * event.revenue / mean_order as f32];
+            }
+        }
+        self.exposure.push(exposure.map(|days| weight * days as f32));
+        self.events.push(counts);
+        self.shift.push(shift);
+        self.orders.push(orders);
+    }
+}
+
+impl Lesson {
+    /// `picks` must go from the longest sequence to the shortest.
+    pub fn new(dataset: &Dataset, picks: &[Pick]) -> Self {
+        let (mut anchors, mut targets) = (Vec::new(), Targets::default());
+        for (place, &(index, weight)) in picks.iter().enumerate() {
+            let (example, steps) = (&dataset.examples[index], dataset.sequences.steps(index));
+            let events = &dataset.events[example.events.clone()];
+            if dataset.objective == Objective::Outcome {
+                anchors.push(Anchor { place, steps: 0..steps.len(), day: 0.0 });
+                targets.push([1.0; BINS], events.iter(), example.offset, weight, dataset.mean_order);
+                continue;
+            }
+            let mut first = 0;
+            for (index, (step, &at_risk)) in steps.iter().zip(&dataset.at_risk[dataset.sequences.range(index)]).enumerate() {
+                while step.day - steps[first].day > dataset.lookback_days {
+                    first += 1;
+                }
+                let converted = (example.converted_on - step.day).clamp(0.0, at_risk);
+                for (is_repeat, from, to) in [(false, 0.0, converted), (true, converted, at_risk)] {
+                    let events = events.iter().filter(|event| event.step == index && event.is_repeat == is_repeat);
+                    // Every example keeps an anchor, so that no batch is empty.
+                    if to > from || events.clone().next().is_some() || index == 0 && !is_repeat {
+                        anchors.push(Anchor { place, steps: first..index + 1, day: step.day });
+                        targets.push(bin_widths(from.into(), to.into()), events, f32::from(is_repeat), weight, dataset.mean_order);
+                    }
+                }
+            }
+        }
+        let offsets: &[f32] = if dataset.objective == Objective::Rate { &BIN_MIDDLES } else { &[0.0] };
+        let order = picks.iter().map(|&(index, _)| index).collect();
+        Self { batch: Batch::new(&dataset.sequences, order, anchors, offsets, &dataset.encoding), objective: dataset.objective, targets }
+    }
+
+    /// The weighted negative log-likelihood at each anchor: `anchors × 1`.
+    pub fn losses(self, network: &Network, dropout: Option<&mut Dropout>) -> Tensor<2> {
+        let Targets { exposure, events, shift, orders } = self.targets;
+        let output = network.forward(&self.batch, dropout);
+        let device = output.level.device();
+        let column = |values: Vec<f32>| matrix(values, 1, &device);
+        let losses = match self.objective {
+            Objective::Rate => Poisson { exposure, events }.apply([output.context, output.level + column(shift) * network.repeat.val()]),
+            Objective::Outcome => {
+                let [trials, successes] = [exposure, events].map(|bins| column(bins.iter().map(|bins| bins[0]).collect()));
+                let z = (output.context + output.level + column(shift)).clamp(-30.0, 30.0);
+                trials * softplus(z.clone(), 1.0) - successes * z
+            }
+        };
+        // The gamma likelihood, under which exp of the output is the mean order and not the median.
+        output.log_order_size.into_iter().fold(losses, |losses, log_size| {
+            let [count, revenue] = [0, 1].map(|part| column(orders.iter().map(|orders| orders[part]).collect()));
+            losses + count * log_size.clone() + revenue * (-log_size).exp()
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! A simulated shop's export: ninety days of touches and orders, as CSV.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::{Behaviour, Effects, plant};
+use crate::domain::{ByChannel, Reading};
+use crate::engine::credit::by_channel;
+use crate::engine::journeys::{Attribute, ChannelId, Clock, Journeys, JourneysBuilder};
+use crate::engine::table::time::SECONDS_A_DAY;
+use crate::engine::{Monitor, Random, Seed};
+
+/// Each channel, and how often it opens a journey and continues one.
+const CHANNELS: [(&str, f64, f64); 7] = [
+    ("Retargeting", 0.2, 2.4),
+    ("Paid Search", 1.2, 1.6),
+    ("Paid Social", 2.0, 1.0),
+    ("Email", 0.5, 1.2),
+    ("Organic Search", 1.4, 0.9),
+    ("Display", 1.6, 0.7),
+    ("Video", 1.5, 0.4),
+];
+/// Retargeting follows the keenest customers, and does nothing.
+const PLACEBO: usize = 0;
+const SEGMENTS: [(&str, f64); 3] = [("New visitor", 0.6), ("Returning", 0.3), ("Loyal", 0.1)];
+const DEVICES: [(&str, f64); 3] = [("Mobile", 0.55), ("Desktop", 0.37), ("Tablet", 0.08)];
+/// 2026-09-01.
+const FIRST_DAY: f64 = 20_697.0;
+const DAYS: f64 = 90.0;
+const CONVERSION_RATE: f64 = 0.07;
+
+pub struct Simulation {
+    pub csv: String,
+    pub true_shares: ByChannel<f64>,
+    pub true_baseline_share: f64,
+}
+
+impl Simulation {
+    pub const PLACEBO: &str = CHANNELS[PLACEBO].0;
+}
+
+/// The file behind "See the sample".
+pub async fn sample(monitor: Monitor<'_>) -> Simulation {
+    let channels = vec![(0.0, 1.0), (1.5, 1.0), (0.7, 4.0), (1.3, 2.0), (0.6, 2.0), (0.2, 3.0), (0.9, 9.0)];
+    run(&Effects { behaviour: Behaviour::Adding, channels }, 40_000, Seed::new(1), monitor).await
+}
+
+/// The seed also deals the effects. With no behaviour, no touch has any.
+pub async fn simulate(behaviour: Option<Behaviour>, customers: usize, seed: Seed, monitor: Monitor<'_>) -> Simulation {
+    let inert = Effects { behaviour: Behaviour::Adding, channels: vec![(0.0, 1.0); CHANNELS.len()] };
+    run(&behaviour.map_or(inert, |behaviour| Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed)), customers, seed, monitor).await
+}
+
+async fn run(effects: &Effects, customers: usize, seed: Seed, monitor: Monitor<'_>) -> Simulation {
+    let random = &mut seed.named("shop").random();
+    let population = population(customers, random);
+    let (journeys, truth) = plant(&population, effects, Reading::Timed, CONVERSION_RATE * customers as f64, seed, monitor).await;
+    Simulation { csv: export(&journeys, random), true_shares: by_channel(&journeys, truth.shares), true_baseline_share: truth.baseline_share }
+}
+
+fn pick<const N: usize>(weights: [f64; N], random: &mut Random) -> usize {
+    let mut left = random.random::<f64>() * weights.iter().sum::<f64>();
+    let is_reached = |weight: &f64| {
+        left -= weight;
+        left < 0.0
+    };
+    weights.iter().position(is_reached).unwrap_or(N - 1)
+}
+
+fn log_normal(median: f64, spread: f64, random: &mut Random) -> f64 {
+    median * (spread * random.sample::<f64, _>(StandardNormal)).exp()
+}
+
+fn population(customers: usize, random: &mut Random) -> Journeys {
+    let attribute = |name: &str, values: [(&str, f64); 3], random: &mut Random| Attribute {
+        name: name.to_owned(),
+        values: values.map(|(value, _)| value.to_owned()).to_vec(),
+        codes: (0..customers).map(|_| pick(values.map(|(_, share)| share), random) as u32).collect(),
+    };
+    let attributes = vec![attribute("segment", SEGMENTS, random), attribute("device", DEVICES, random)];
+    let mut builder = JourneysBuilder::new(CHANNELS.map(|(name, ..)| name.to_owned()).to_vec(), Clock::Calendar, DAYS, Rc::default());
+    for &segment in &attributes[0].codes {
+        let (mut day, mut weights) = (FIRST_DAY + DAYS * random.random::<f64>(), CHANNELS.map(|(_, opens, _)| opens));
+        while day < FIRST_DAY + DAYS {
+            builder.touch(ChannelId(pick(weights, random) as u16), day);
+            weights = CHANNELS.map(|(_, _, continues)| continues);
+            weights[PLACEBO] *= [0.6, 1.3, 2.5][segment as usize];
+            day += if random.random_bool(0.72) { log_normal(1.3, 1.1, random) } else { DAYS };
+        }
+        builder.end_customer(0, 1.0);
+    }
+    let mut journeys = builder.finish();
+    journeys.attributes = Rc::new(attributes);
+    journeys
+}
+
+fn export(journeys: &Journeys, random: &mut Random) -> String {
+    let mut rows = Vec::new();
+    for customer in 0..journeys.customers() {
+        rows.extend(journeys.touches_of(customer).map(|touch| (journeys.touch_days[touch], customer, Some(journeys.touch_channels[touch]))));
+        rows.extend(journeys.conversions_of(customer).iter().map(|conversion| (conversion.day, customer, None)));
+    }
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut csv = "customer_id,timestamp,channel,conversion,revenue,segment,device\n".to_owned();
+    for (day, customer, channel) in rows {
+        let time = jiff::Timestamp::from_second((day * SECONDS_A_DAY) as i64).unwrap_or_default();
+        let event = channel.map_or_else(|| format!(",1,{:.2}", log_normal(68.0, 0.55, random)), |channel| format!("{},0,", journeys.name(channel)));
+        let [segment, device] = [0, 1].map(|index| journeys.attributes[index].of(customer));
+        _ = writeln!(csv, "C{:06},{time},{event},{segment},{device}", customer + 1);
+    }
+    csv
+}

@@ -1,0 +1,88 @@
+//! JSON Lines, with nested values flattened to columns named like `traffic_source.medium`.
+
+use std::io::{BufRead, BufReader, Read};
+
+use csv::StringRecord;
+use serde_json::Value;
+
+use super::delimited::bad_text;
+use super::input::{Capped, Gauge, unreadable};
+use super::{Dictionary, Records};
+use crate::domain::{Outcome, Problem, words};
+use crate::engine::{Monitor, limits};
+
+/// Any line may bring a new key, so every row is read before the first is handed on.
+pub(super) struct JsonLines {
+    rows: std::vec::IntoIter<(u64, Vec<(u32, u32)>)>,
+    values: Dictionary,
+    width: usize,
+}
+
+impl JsonLines {
+    pub fn begins(text: &[u8]) -> bool {
+        let mut marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+        matches!((marks.next(), marks.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{')))
+    }
+
+    pub async fn load(text: &mut dyn Read, gauge: &Gauge, monitor: Monitor<'_>) -> Outcome<(Vec<String>, Self)> {
+        let (mut keys, mut values, mut rows) = (Dictionary::default(), Dictionary::default(), Vec::new());
+        let lines = BufReader::new(Capped::new(text, limits::WHOLE_FILE_BYTES)).split(b'\n');
+        for (bytes, line) in lines.zip(1..) {
+            let text = String::from_utf8(bytes.map_err(unreadable)?).map_err(|_| bad_text(line))?;
+            if text.trim().is_empty() {
+                continue;
+            }
+            let object = serde_json::from_str(&text).map_err(|_| {
+                Problem::new(format!(
+                    "Line {} is not one whole JSON object. Export JSON Lines, with one event on each line.",
+                    words::whole(line as f64)
+                ))
+            })?;
+            let mut cells = Vec::new();
+            flatten("", &Value::Object(object), &mut |key, text| cells.push((keys.intern(key), values.intern(text))));
+            rows.push((line, cells));
+            if line % 4096 == 0 {
+                monitor.report(gauge.get()).await;
+            }
+        }
+        let headers: Vec<String> = keys.iter().skip(1).map(str::to_owned).collect();
+        let width = headers.len();
+        Ok((headers, Self { rows: rows.into_iter(), values, width }))
+    }
+}
+
+impl Records for JsonLines {
+    fn read(&mut self, record: &mut StringRecord) -> Outcome<Option<u64>> {
+        let Some((line, cells)) = self.rows.next() else { return Ok(None) };
+        let mut by_key = vec![0; self.width + 1];
+        for (key, value) in cells {
+            by_key[key as usize] = value;
+        }
+        record.clear();
+        record.extend(by_key[1..].iter().map(|&value| self.values.get(value)));
+        Ok(Some(line))
+    }
+}
+
+/// Calls `cell` with the dotted name and the text of every value that is not null.
+pub(super) fn flatten(name: &str, value: &Value, cell: &mut impl FnMut(&str, &str)) {
+    let inner = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
+    match value {
+        Value::Null => {}
+        Value::String(text) => cell(name, text),
+        Value::Bool(_) | Value::Number(_) => cell(name, &value.to_string()),
+        Value::Object(fields) => fields.iter().for_each(|(key, field)| flatten(&inner(key), field, cell)),
+        Value::Array(items) if items.iter().all(Value::is_string) => {
+            cell(name, &items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" > "));
+        }
+        // GA4 keeps its parameters as a list of `{key, value: {string_value, int_value, …}}`.
+        Value::Array(items) => {
+            for item in items {
+                if let (Some(key), Some(typed)) = (item["key"].as_str(), item["value"].as_object()) {
+                    let values = typed.iter().filter(|(kind, _)| kind.ends_with("_value"));
+                    values.for_each(|(_, value)| flatten(&inner(key), value, cell));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Bytes to columns: containers, headers, column roles, dates and numbers.
+
+mod column;
+mod container;
+mod delimited;
+mod dictionary;
+mod header;
+mod input;
+mod json_lines;
+mod ledger;
+mod names;
+pub mod number;
+mod parquet_rows;
+mod reader;
+mod roles;
+pub mod text;
+pub mod time;
+mod time_column;
+mod workbook;
+
+pub use column::{Column, TextColumn};
+pub use dictionary::Dictionary;
+pub use input::{Input, ReadSeek};
+pub use ledger::Ledger;
+pub use names::describes_the_event;
+pub use reader::read_tables;
+pub use time_column::{TimeColumn, TimeScale};
+
+use std::collections::BTreeMap;
+
+use csv::StringRecord;
+
+use crate::domain::{Layout, Outcome, Role};
+
+/// One file, or one sheet of it, in columns.
+pub struct Table {
+    pub name: String,
+    pub headers: Vec<String>,
+    pub columns: Vec<Column>,
+    pub rows: usize,
+    /// What the headers suggest. A file beside others may yet prove to be their conversions.
+    pub layout: Layout,
+    pub roles: BTreeMap<Role, usize>,
+    /// The roles that rest on a column's contents alone, and not on its name.
+    pub guessed: Vec<Role>,
+    /// The columns of a table that has one for each step.
+    pub steps: Vec<usize>,
+    pub preview: Vec<Vec<String>>,
+    pub sheets: Vec<String>,
+    /// Whether `1.234` can be trusted to be a little over one.
+    pub point_is_decimal: bool,
+    /// Rows that never reached the columns.
+    pub rejected: Ledger,
+    pub notices: Vec<String>,
+    /// Each row at which the line number stops following the last, with its line.
+    line_jumps: Vec<(usize, u64)>,
+}
+
+impl Table {
+    pub fn line(&self, row: usize) -> u64 {
+        let jumps_before = self.line_jumps.partition_point(|&(start, _)| start <= row);
+        let (start, line) = self.line_jumps[jumps_before - 1];
+        line + (row - start) as u64
+    }
+
+    pub fn header(&self, role: Role) -> Option<&str> {
+        self.roles.get(&role).map(|&index| self.headers[index].as_str())
+    }
+
+    pub fn text(&self, role: Role) -> Option<&TextColumn> {
+        self.columns[*self.roles.get(&role)?].as_text()
+    }
+
+    pub fn times(&self, role: Role) -> Option<&TimeColumn> {
+        match &self.columns[*self.roles.get(&role)?] {
+            Column::Time(times) => Some(times),
+            _ => None,
+        }
+    }
+
+    pub fn find(&self, header: &str) -> Option<usize> {
+        header::find(&self.headers, header)
+    }
+}
+
+/// Rows of text from any container.
+trait Records {
+    /// Fills `record` and gives its line, or `None` at the end.
+    fn read(&mut self, record: &mut StringRecord) -> Outcome<Option<u64>>;
+}
+
+/// An opened file or sheet.
+struct Sheet<'a> {
+    name: String,
+    records: &'a mut dyn Records,
+    /// Parquet and JSON name their own columns.
+    headers: Option<Vec<String>>,
+    sheets: Vec<String>,
+    point_is_decimal: bool,
+}

@@ -1,0 +1,31 @@
+//! Names that differ only in how they were typed.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// For showing: one Unicode form, single spaces and no invisible marks.
+pub fn tidy(text: &str) -> String {
+    let visible: String = text.nfc().filter(|mark| !matches!(mark, '\u{200b}' | '\u{feff}' | '\u{200e}' | '\u{200f}')).collect();
+    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// For comparing: as [`tidy`], and blind to letter case and width.
+pub fn fold(text: &str) -> String {
+    tidy(&text.nfkc().collect::<String>()).to_lowercase()
+}
+
+/// For matching headers: letters and digits only, so `Customer ID` is `customer_id`.
+pub fn squash(text: &str) -> String {
+    fold(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// How exports write "no value".
+pub fn is_missing(text: &str) -> bool {
+    const MARKS: [&str; 12] = ["", "-", "--", "—", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "[]"];
+    text.len() <= 4 && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
+}
+
+/// The items of a cell like `[12,15]`, as Yandex Metrica writes them.
+pub fn list_items(text: &str) -> Option<impl Iterator<Item = &str>> {
+    let inner = text.strip_prefix('[')?.strip_suffix(']')?;
+    Some(inner.split(',').map(|item| item.trim_matches([' ', '\'', '"', '\\'])).filter(|item| !item.is_empty()))
+}

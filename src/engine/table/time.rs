@@ -1,0 +1,189 @@
+//! One cell to a moment, in days since 1970 (UTC). A time with no offset is taken as UTC.
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::temporal::Pieces;
+use jiff::fmt::strtime;
+
+pub const SECONDS_A_DAY: f64 = 86_400.0;
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+const EXCEL_DAYS_TO_1970: f64 = 25_569.0;
+/// 1982 to 2091.
+pub(super) const EXCEL_SERIALS: std::ops::Range<f64> = 30_000.0..70_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    Certain(f64),
+    /// A date like 03/04/2026; a reading that is not a real date is `None`.
+    ByOrder { day_first: Option<f64>, month_first: Option<f64> },
+}
+
+#[inline]
+pub fn parse(text: &str) -> Option<Moment> {
+    if text.as_bytes().get(4) == Some(&b'-')
+        && let Ok(pieces) = Pieces::parse(text)
+    {
+        let offset_seconds = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds());
+        return Some(Moment::Certain(days(pieces.date(), pieces.time().unwrap_or_default(), offset_seconds)));
+    }
+    match plain_number(text) {
+        Some(number) => from_number(number).map(Moment::Certain),
+        None => written(text),
+    }
+}
+
+/// An exponent is refused: a spreadsheet that wrote one has already lost the time of day.
+pub(super) fn plain_number(text: &str) -> Option<f64> {
+    let plain = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'-'));
+    plain.then(|| text.parse().or_else(|_| text.replace(',', ".").parse()).ok())?
+}
+
+/// A time of day on its own, as a part of a day.
+pub(super) fn time_of_day(text: &str) -> Option<f64> {
+    let (time, offset_seconds) = clock(text).filter(|_| text.contains(':'))?;
+    Some(days(EPOCH.date(), time, offset_seconds))
+}
+
+/// "2026-03-01 14:05".
+pub fn format(day: f64) -> String {
+    let seconds = (day * SECONDS_A_DAY).round() as i64;
+    jiff::Timestamp::from_second(seconds).map_or_else(|_| String::new(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
+}
+
+/// Every form goes through whole microseconds, so one moment is one number however it was written.
+#[inline]
+fn from_micros(micros: f64) -> f64 {
+    micros.round() / (SECONDS_A_DAY * 1e6)
+}
+
+#[inline]
+fn days(date: Date, time: Time, offset_seconds: i32) -> f64 {
+    let since = date.to_datetime(time).duration_since(EPOCH);
+    from_micros((since.as_secs() - i64::from(offset_seconds)) as f64 * 1e6 + f64::from(since.subsec_micros()))
+}
+
+/// The ranges hold only years since 1973, so no number falls in two.
+fn from_number(number: f64) -> Option<f64> {
+    let compact = |format| {
+        let time = strtime::parse(format, number.to_string()).ok()?;
+        Some(days(time.to_date().ok()?, time.to_time().unwrap_or_default(), 0))
+    };
+    match number {
+        // A spreadsheet's fraction of a day is good to about a second.
+        _ if EXCEL_SERIALS.contains(&number) => Some(from_micros(((number - EXCEL_DAYS_TO_1970) * SECONDS_A_DAY).round() * 1e6)),
+        1.97e7..2.1e7 => compact("%Y%m%d"),
+        1e8..5e9 => Some(from_micros(number * 1e6)),
+        1e11..5e12 => Some(from_micros(number * 1e3)),
+        1.97e13..2.1e13 => compact("%Y%m%d%H%M%S"),
+        1e14..5e15 => Some(from_micros(number)),
+        1e17..5e18 => Some(from_micros(number / 1e3)),
+        _ => None,
+    }
+}
+
+fn written(text: &str) -> Option<Moment> {
+    let (date, time_text) = match text.find(':') {
+        Some(colon) => text.split_at(text[..colon].trim_end_matches(|mark: char| mark.is_ascii_digit()).len()),
+        None => (text, ""),
+    };
+    let (time, offset_seconds) = if time_text.is_empty() { (Time::midnight(), 0) } else { clock(time_text)? };
+    let date = date.trim_end_matches('T');
+
+    let (mut numbers, mut count, mut month) = ([(0, 0); 3], 0, None);
+    for word in date.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word);
+        if let Ok(number) = digits.parse::<i16>() {
+            *numbers.get_mut(count)? = (number, digits.len());
+            count += 1;
+        } else if let Some(named) = word.get(..3).and_then(|start| strtime::parse("%b", start).ok()?.month()) {
+            month = Some(i16::from(named));
+        } else if word != "at" {
+            strtime::parse("%a", word.get(..3)?).ok()?;
+        }
+    }
+    let on = |(year, year_digits): (i16, usize), month: i16, day: i16| {
+        let year = match year_digits {
+            2 if year < 70 => year + 2000,
+            2 => year + 1900,
+            4 => year,
+            _ => return None,
+        };
+        Some(days(Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?, time, offset_seconds))
+    };
+    match (&numbers[..count], month) {
+        (&[year @ (_, 4), (day, _)], Some(month)) | (&[(day, _), year], Some(month)) => on(year, month, day),
+        (&[year @ (_, 4), (month, _), (day, _)], None) => on(year, month, day),
+        // No country writes the month first with dots.
+        (&[(day, _), (month, _), year], None) if date.contains('.') && month <= 12 => on(year, month, day),
+        (&[(first, _), (second, _), year], None) => {
+            let (day_first, month_first) = (on(year, second, first), on(year, first, second));
+            return day_first.or(month_first).map(|_| Moment::ByOrder { day_first, month_first });
+        }
+        _ => None,
+    }
+    .map(Moment::Certain)
+}
+
+/// "14:05", "2:05:09 PM", "14:05:09.250 +01:00" or "14:05:09 UTC", and its offset in seconds.
+fn clock(text: &str) -> Option<(Time, i32)> {
+    let (digits, rest) = text.split_at(text.find(|mark| !matches!(mark, '0'..='9' | ':' | '.' | ',')).unwrap_or(text.len()));
+    let time = if digits.as_bytes().get(1) == Some(&b':') { format!("0{digits}").parse::<Time>() } else { digits.parse() }.ok()?;
+    if rest.is_empty() {
+        return Some((time, 0));
+    }
+    let rest = rest.replace(|mark: char| mark == '.' || mark.is_whitespace(), "").to_uppercase();
+    let (hour, zone) = match rest.split_at_checked(2) {
+        Some(("AM", zone)) => (time.hour() % 12, zone),
+        Some(("PM", zone)) => (time.hour() % 12 + 12, zone),
+        _ => (time.hour(), rest.as_str()),
+    };
+    let zone = ["UTC", "GMT", "Z"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone);
+    let offset = |format| strtime::parse(format, zone).ok()?.offset();
+    let offset_seconds = if zone.is_empty() { 0 } else { ["%z", "%:z", "%:::z"].into_iter().find_map(offset)?.seconds() };
+    Some((time.with().hour(hour).build().ok()?, offset_seconds))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_moment_in_many_forms() {
+        let expected = Moment::Certain(1_772_373_900.0 / SECONDS_A_DAY);
+        for text in [
+            "2026-03-01T14:05:00Z",
+            "2026-03-01 14:05",
+            "2026-03-01T16:05:00.000+02:00",
+            "2026-03-01 14:05:00 UTC",
+            "2026-03-01 09:05:00 -0500",
+            "2026/3/1 2:05 PM",
+            "01.03.2026 14:05:00",
+            "1 Mar 2026 14:05",
+            "01-Mar-26 14:05",
+            "Sunday, March 1st, 2026 at 2:05:00\u{202f}p.m.",
+            "Sun, 01 Mar 2026 14:05:00 GMT",
+            "1772373900",
+            "1772373900000",
+            "1772373900000000",
+            "1772373900000000000",
+            "20260301140500",
+            "46082.586806",
+        ] {
+            assert_eq!(parse(text), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn slashes_keep_both_readings() {
+        let day = |text| Some(if let Some(Moment::Certain(day)) = parse(text) { day } else { f64::NAN });
+        let both = Moment::ByOrder { day_first: day("2026-04-03"), month_first: day("2026-03-04") };
+        assert_eq!(parse("03/04/2026"), Some(both));
+        assert_eq!(parse("10/20/17"), Some(Moment::ByOrder { day_first: None, month_first: day("2017-10-20") }));
+    }
+
+    #[test]
+    fn what_is_not_a_date() {
+        for text in ["", "31/02/2026", "2026-13-01", "Email", "12", "1.6058E+15", "2024-01", "14:05", "1.2.3"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! One sheet of an Excel workbook, streamed cell by cell.
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use csv::StringRecord;
+
+use super::input::{ReadSeek, damaged};
+use super::{Records, Sheet, header};
+use crate::domain::{Outcome, Problem, words};
+
+/// Opens the named sheet, or else the first whose top rows name the most column roles.
+pub(super) async fn open(
+    name: &str,
+    file: impl ReadSeek,
+    wanted: Option<&str>,
+    visit: &mut impl AsyncFnMut(Sheet) -> Outcome<()>,
+) -> Outcome<()> {
+    let mut workbook = Xlsx::new(file).map_err(damaged)?;
+    let mut sheets: Vec<String> = (workbook.sheets_metadata().iter())
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible)
+        .map(|sheet| sheet.name.clone())
+        .collect();
+    let chosen = match wanted.filter(|_| sheets.len() > 1) {
+        Some(wanted) => header::find(&sheets, wanted).ok_or_else(|| {
+            let sheets = words::list(sheets.iter().map(words::quoted));
+            Problem::new(format!("`file.sheet` is {}, but the sheets are {sheets}.", words::quoted(wanted)))
+        })?,
+        None => {
+            let promise = sheets.iter().map(|sheet| promise(&mut rows(&mut workbook, sheet)?));
+            let promise = promise.collect::<Outcome<Vec<_>>>()?;
+            let best = (0..sheets.len()).rev().max_by_key(|&index| promise[index]);
+            best.ok_or_else(|| Problem::new("The workbook has no visible sheet."))?
+        }
+    };
+    sheets[..=chosen].rotate_right(1);
+    let records = &mut rows(&mut workbook, &sheets[0])?;
+    visit(Sheet { name: name.to_owned(), records, headers: None, sheets, point_is_decimal: true }).await
+}
+
+fn promise(rows: &mut dyn Records) -> Outcome<(usize, usize)> {
+    let (mut record, mut most_roles, mut count) = (StringRecord::new(), 0, 0);
+    while count < header::SEARCHED_ROWS && rows.read(&mut record)?.is_some() {
+        most_roles = most_roles.max(header::known_names(&record));
+        count += 1;
+    }
+    Ok((most_roles, count))
+}
+
+fn rows<'a, R: ReadSeek>(workbook: &'a mut Xlsx<R>, sheet: &str) -> Outcome<impl Records + use<'a, R>> {
+    let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+    let mut ended = false;
+    let next = move || {
+        let cell = if ended { None } else { cells.next_cell().map_err(damaged)? };
+        ended = cell.is_none();
+        Ok(cell.map(|cell| (cell.get_position(), cell_text(cell.get_value()))))
+    };
+    Ok(Rows { next, ahead: None })
+}
+
+/// A row and column, both from zero, and the text there.
+type Cell = ((u32, u32), String);
+
+struct Rows<F> {
+    next: F,
+    ahead: Option<Cell>,
+}
+
+impl<F: FnMut() -> Outcome<Option<Cell>>> Records for Rows<F> {
+    fn read(&mut self, record: &mut StringRecord) -> Outcome<Option<u64>> {
+        record.clear();
+        let mut current = None;
+        while let Some(((row, column), text)) = self.ahead.take().map_or_else(&mut self.next, |cell| Ok(Some(cell)))? {
+            if *current.get_or_insert(row) != row {
+                self.ahead = Some(((row, column), text));
+                break;
+            }
+            if !text.is_empty() {
+                (record.len()..column.min(1 << 14) as usize).for_each(|_| record.push_field(""));
+                record.push_field(&text);
+            }
+        }
+        Ok(current.map(|row| u64::from(row) + 1))
+    }
+}
+
+fn cell_text(value: &DataRef) -> String {
+    match value {
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => number.to_string(),
+        DataRef::Bool(flag) => flag.to_string(),
+        DataRef::SharedString(text) => (*text).to_owned(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::DateTime(time) => {
+            let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
+            let clock = format!("{hour:02}:{minute:02}:{second:02}.{milli:03}");
+            let clock = clock.trim_end_matches(".000");
+            if time.as_f64() < 1.0 { clock.to_owned() } else { format!("{year:04}-{month:02}-{day:02} {clock}") }
+        }
+        DataRef::Error(error) => error.to_string(),
+        DataRef::Empty => String::new(),
+    }
+}

@@ -1,0 +1,19 @@
+//! Touchstone: multi-touch marketing attribution that runs in the browser.
+//!
+//! ```text
+//! page:    ui ──► chart ──┐
+//!           └─► protocol ─┼─► domain
+//! worker:  worker ─► project ─► engine
+//! ```
+
+pub mod chart;
+pub mod domain;
+#[cfg(feature = "engine")]
+pub mod engine;
+#[cfg(feature = "engine")]
+pub mod project;
+pub mod protocol;
+#[cfg(feature = "page")]
+pub mod ui;
+#[cfg(all(feature = "engine", target_arch = "wasm32"))]
+pub mod worker;
