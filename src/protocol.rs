@@ -5,14 +5,18 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
-    CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview, Findings, Quality, Recipe, Results, Scorecard, Stage,
+    CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview, Findings, Quality, Recipe, Results,
+    Scorecard, Stage,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     /// Analyses the files that travel beside it. The recipe is JSON, so that an unknown key is seen.
-    Analyze { recipe: String, scope: Scope },
+    Analyze {
+        recipe: String,
+        scope: Scope,
+    },
     /// Stops whatever long work is running.
     Cancel,
     Customers(CustomerQuery),

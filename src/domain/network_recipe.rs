@@ -132,7 +132,8 @@ impl Hyperparameters {
         ] {
             require((least..=most).contains(&value), &format!("network.{key}"), &format!("from {least} to {most}"))?;
         }
-        for (key, value) in [("dropout", self.dropout), ("recurrent_dropout", self.recurrent_dropout), ("l2", self.l2)] {
+        for (key, value) in [("dropout", self.dropout), ("recurrent_dropout", self.recurrent_dropout), ("l2", self.l2)]
+        {
             require((0.0..1.0).contains(&value), &format!("network.{key}"), "at least 0 and below 1")?;
         }
         require(self.learning_rate > 0.0 && self.learning_rate <= 1.0, "network.learning_rate", "above 0 and at most 1")

@@ -23,7 +23,9 @@ impl Rows {
 
     fn iter(&self) -> impl Iterator<Item = (&[Feature], f64, f64)> {
         let mut start = 0;
-        self.rows.iter().map(move |&(end, successes, trials)| (&self.features[std::mem::replace(&mut start, end)..end], successes, trials))
+        self.rows.iter().map(move |&(end, successes, trials)| {
+            (&self.features[std::mem::replace(&mut start, end)..end], successes, trials)
+        })
     }
 }
 
@@ -36,7 +38,8 @@ pub struct Logistic(DVector<f64>);
 impl Logistic {
     pub fn fit(rows: &Rows) -> Self {
         let size = rows.features.iter().map(|&(index, _)| index + 1).max().unwrap_or(1);
-        let (successes, trials) = rows.iter().fold((0.5, 1.0), |sums, (_, successes, trials)| (sums.0 + successes, sums.1 + trials));
+        let (successes, trials) =
+            rows.iter().fold((0.5, 1.0), |sums, (_, successes, trials)| (sums.0 + successes, sums.1 + trials));
         let mut model = Self(DVector::zeros(size));
         model.0[0] = (successes / (trials - successes)).ln();
         let mut penalty = DVector::from_element(size, 1.0);

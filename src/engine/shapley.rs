@@ -54,9 +54,11 @@ impl Game {
         }
         if self.orders.is_empty() {
             // The chance that a random order puts exactly a given coalition of this size before a player.
-            let chances: Vec<f64> = (0..self.players).map(|size| 1.0 / (self.players as f64 * choose(self.players - 1, size))).collect();
+            let chances: Vec<f64> =
+                (0..self.players).map(|size| 1.0 / (self.players as f64 * choose(self.players - 1, size))).collect();
             for (coalition, worth) in worths.iter().enumerate() {
-                for (player, value) in values.iter_mut().enumerate().filter(|(player, _)| coalition >> player & 1 == 0) {
+                for (player, value) in values.iter_mut().enumerate().filter(|(player, _)| coalition >> player & 1 == 0)
+                {
                     *value += chances[coalition.count_ones() as usize] * (worths[coalition | 1 << player] - worth);
                 }
             }
@@ -127,7 +129,8 @@ mod tests {
 
     #[test]
     fn sampled_values_are_exact_where_players_act_in_pairs() {
-        let worth = |coalition: u64| 2.0 + f64::from(coalition.count_ones()) + 6.0 * f64::from(coalition & 0b11 == 0b11);
+        let worth =
+            |coalition: u64| 2.0 + f64::from(coalition.count_ones()) + 6.0 * f64::from(coalition & 0b11 == 0b11);
         let values = Game::new(64, Seed::new(3)).solve(worth);
         assert_eq!((values[0], values[1], values[63]), (4.0, 4.0, 1.0));
     }

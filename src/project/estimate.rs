@@ -15,18 +15,26 @@ const OVERHEAD: f64 = 1.1;
 
 pub(super) async fn seconds(current: &Current, experiment: Option<Experiment>, host: &dyn Host) -> Outcome<f64> {
     let learner = learner(current)?;
-    let whole_training = if learner.refits() { 2.0 } else { 1.0 };
+    let whole_training = learner.fits();
     let fits = match experiment {
         None => whole_training,
         Some(Experiment::KnownAnswer) => Behaviour::ALL.len() as f64 * (whole_training + 1.0),
         Some(Experiment::LastPeriod) => 1.0,
         Some(Experiment::CrossValidation) => FOLDS as f64,
-        Some(Experiment::LengthGrid { shortest, longest }) => return grid_seconds(current, &learner, shortest, longest, host).await,
+        Some(Experiment::LengthGrid { shortest, longest }) => {
+            return grid_seconds(current, &learner, shortest, longest, host).await;
+        }
     };
     Ok(fits * steps(&learner) * seconds_a_step(current, &learner, host).await?)
 }
 
-async fn grid_seconds(current: &Current, base: &Learner, shortest: usize, longest: usize, host: &dyn Host) -> Outcome<f64> {
+async fn grid_seconds(
+    current: &Current,
+    base: &Learner,
+    shortest: usize,
+    longest: usize,
+    host: &dyn Host,
+) -> Outcome<f64> {
     let (grid, mut seconds) = (grid_settings(&current.recipe.network, shortest, longest)?, 0.0);
     // The middle maximum length stands for all of them.
     let middle = shortest.midpoint(longest);
@@ -51,7 +59,10 @@ fn steps(learner: &Learner) -> f64 {
 async fn seconds_a_step(current: &Current, learner: &Learner, host: &dyn Host) -> Outcome<f64> {
     let (compute, _) = checked_compute(learner, &current.recipe, host).await?;
     let mut marks = Vec::new();
-    learner.plan(&learner.split.training).rehearse(1 + TIMED_STEPS, &compute, || marks.push(host.seconds()), Monitor::new(host, Stage::Experiment)).await?;
+    learner
+        .plan(&learner.split.training)
+        .rehearse(1 + TIMED_STEPS, &compute, || marks.push(host.seconds()), Monitor::new(host, Stage::Experiment))
+        .await?;
     // The first step also warms the device up, so it is left out.
     Ok(marks.first().zip(marks.last()).map_or(0.0, |(first, last)| (last - first) / TIMED_STEPS as f64))
 }

@@ -19,9 +19,15 @@ pub(super) async fn run(current: &Current, experiment: Experiment, host: &dyn Ho
     let (recipe, learner, monitor) = (&current.recipe, learner(current)?, Monitor::new(host, Stage::Experiment));
     let compute = async |learner: &Learner| Ok(checked_compute(learner, recipe, host).await?.0);
     Ok(match experiment {
-        Experiment::KnownAnswer => Findings::KnownAnswer(known_answer::run(&learner.prepared, recipe, &compute(&learner).await?, monitor).await?),
-        Experiment::LastPeriod => Findings::LastPeriod(quality::last_period(&learner, recipe.horizon_days, &compute(&learner).await?, monitor).await?),
-        Experiment::CrossValidation => Findings::CrossValidation(cross_validate(&learner, recipe.horizon_days, &compute(&learner).await?, monitor).await?),
+        Experiment::KnownAnswer => Findings::KnownAnswer(
+            known_answer::run(&learner.prepared, recipe, &compute(&learner).await?, monitor).await?,
+        ),
+        Experiment::LastPeriod => Findings::LastPeriod(
+            quality::last_period(&learner, recipe.horizon_days, &compute(&learner).await?, monitor).await?,
+        ),
+        Experiment::CrossValidation => Findings::CrossValidation(
+            cross_validate(&learner, recipe.horizon_days, &compute(&learner).await?, monitor).await?,
+        ),
         Experiment::LengthGrid { shortest, longest } => {
             let (grid, mut cells) = (grid_settings(&recipe.network, shortest, longest)?, Vec::new());
             for settings in &grid {

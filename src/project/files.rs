@@ -17,7 +17,10 @@ impl Files {
         for input in inputs {
             let head = input.head(200)?;
             let head = String::from_utf8_lossy(&head);
-            let is = |format: &str| head.trim_start_matches('\u{feff}').trim_start().starts_with('{') && head.contains(&format!("\"{format}\""));
+            let is = |format: &str| {
+                head.trim_start_matches('\u{feff}').trim_start().starts_with('{')
+                    && head.contains(&format!("\"{format}\""))
+            };
             let (slot, kind) = match () {
                 () if is(model_file::FORMAT) => (&mut files.model, "models"),
                 () if is(recipe_file::FORMAT) => (&mut files.recipe, "recipes"),
@@ -27,15 +30,25 @@ impl Files {
                 }
             };
             if let Some(other) = slot.replace(input.clone()) {
-                return Err(Problem::new(format!("{} and {} are both {kind}. Keep one of them.", other.name, input.name)));
+                return Err(Problem::new(format!(
+                    "{} and {} are both {kind}. Keep one of them.",
+                    other.name, input.name
+                )));
             }
         }
         if files.data.is_empty() {
-            return Err(Problem::new("There is no file of journeys to analyse. Add one: a row for each touch, or for each path."));
+            return Err(Problem::new(
+                "There is no file of journeys to analyse. Add one: a row for each touch, or for each path.",
+            ));
         }
-        let twin = |(index, input): (usize, &Input)| files.data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size));
+        let twin = |(index, input): (usize, &Input)| {
+            files.data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))
+        };
         match files.data.iter().enumerate().find(|&entry| twin(entry)) {
-            Some((_, input)) => Err(Problem::new(format!("{} is there twice, which would count everything in it twice. Remove one.", input.name))),
+            Some((_, input)) => Err(Problem::new(format!(
+                "{} is there twice, which would count everything in it twice. Remove one.",
+                input.name
+            ))),
             None => Ok(files),
         }
     }

@@ -34,7 +34,11 @@ pub trait Host: Observer {
     fn seconds(&self) -> f64;
 
     /// The device for a network, and a notice if it is not the one that was wanted.
-    fn compute<'a>(&'a self, choice: DeviceChoice, settings: &'a Hyperparameters) -> LocalBoxFuture<'a, Outcome<(Compute, Option<String>)>>;
+    fn compute<'a>(
+        &'a self,
+        choice: DeviceChoice,
+        settings: &'a Hyperparameters,
+    ) -> LocalBoxFuture<'a, Outcome<(Compute, Option<String>)>>;
 }
 
 /// A host with no screen, GPU or clock: for tests, benchmarks and native programs.
@@ -45,7 +49,11 @@ impl Host for Unobserved {
         0.0
     }
 
-    fn compute<'a>(&'a self, _: DeviceChoice, _: &'a Hyperparameters) -> LocalBoxFuture<'a, Outcome<(Compute, Option<String>)>> {
+    fn compute<'a>(
+        &'a self,
+        _: DeviceChoice,
+        _: &'a Hyperparameters,
+    ) -> LocalBoxFuture<'a, Outcome<(Compute, Option<String>)>> {
         Box::pin(async { Ok((Compute::cpu(), None)) })
     }
 }
@@ -75,9 +83,13 @@ impl Project {
     pub async fn answer(&self, request: Request, files: &[Input], host: &dyn Host) -> Outcome<Answer> {
         let current = || self.current.borrow().clone();
         Ok(match request {
-            Request::Analyze { recipe, scope } => Answer::Results(Box::new(self.analyze(files, &recipe, scope, host).await?)),
+            Request::Analyze { recipe, scope } => {
+                Answer::Results(Box::new(self.analyze(files, &recipe, scope, host).await?))
+            }
             Request::Cancel => Answer::Done,
-            Request::Customers(query) => Answer::Customers(ready(self.current.borrow().customers.as_ref())?.page(&query)),
+            Request::Customers(query) => {
+                Answer::Customers(ready(self.current.borrow().customers.as_ref())?.page(&query))
+            }
             Request::Scorecard(id) => Answer::Scorecard(current().scorecard(&id).await?),
             Request::Estimate(experiment) => Answer::Seconds(estimate::seconds(&current(), experiment, host).await?),
             Request::Run(experiment) => Answer::Findings(experiments::run(&current(), experiment, host).await?),
@@ -94,7 +106,8 @@ impl Current {
     async fn scorecard(&self, id: &str) -> Outcome<crate::domain::Scorecard> {
         let scorer = &ready(self.network.as_ref())?.scorer;
         let unknown = || Problem::new(format!("There is no customer {} (`scorecards`).", words::quoted(id)));
-        scorecard(scorer, ready(self.predictions.as_ref())?, scorer.journeys.find(id).ok_or_else(unknown)?, self.seed()).await
+        scorecard(scorer, ready(self.predictions.as_ref())?, scorer.journeys.find(id).ok_or_else(unknown)?, self.seed())
+            .await
     }
 }
 

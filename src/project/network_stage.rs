@@ -8,7 +8,9 @@ use crate::engine::credit::Tally;
 use crate::engine::credit::counterfactual::{self, Counterfactual};
 use crate::engine::evaluate::quality;
 use crate::engine::journeys::Journeys;
-use crate::engine::network::{Compute, Learner, Model, Prepared, Scorer, Shares, Split, Trained, Vocabulary, cannot_learn, prepare, self_check};
+use crate::engine::network::{
+    Compute, Learner, Model, Prepared, Scorer, Shares, Split, Trained, Vocabulary, cannot_learn, prepare, self_check,
+};
 use crate::engine::table::text::squash;
 use crate::engine::{Monitor, Seed};
 
@@ -55,20 +57,36 @@ impl NetworkStage {
     /// On the test customers; a loaded model has seen none, so on everyone.
     pub async fn test(&self, horizon_days: f64, monitor: Monitor<'_>) -> Outcome<Scores> {
         let everyone = self.learner.is_none().then(|| Shares::everyone(&self.prepared.journeys));
-        quality::test(&self.on_device(&self.held_out)?, everyone.as_ref().unwrap_or(&self.split.test), horizon_days, monitor).await
+        quality::test(
+            &self.on_device(&self.held_out)?,
+            everyone.as_ref().unwrap_or(&self.split.test),
+            horizon_days,
+            monitor,
+        )
+        .await
     }
 }
 
 /// The device for a learner's network. A GPU must first agree with the CPU on that very network.
-pub(super) async fn checked_compute(learner: &Learner, recipe: &Recipe, host: &dyn Host) -> Outcome<(Compute, Option<String>)> {
+pub(super) async fn checked_compute(
+    learner: &Learner,
+    recipe: &Recipe,
+    host: &dyn Host,
+) -> Outcome<(Compute, Option<String>)> {
     let (compute, notice) = host.compute(recipe.device, &learner.settings).await?;
     if compute.kind == DeviceKind::WebGpu {
-        self_check::verify(&learner.plan(&learner.split.training).first_model().await?, &learner.dataset, &compute).await?;
+        self_check::verify(&learner.plan(&learner.split.training).first_model().await?, &learner.dataset, &compute)
+            .await?;
     }
     Ok((compute, notice))
 }
 
-pub(super) async fn run(journeys: &Rc<Journeys>, saved: Option<&Saved>, recipe: &Recipe, host: &dyn Host) -> Outcome<Attempt> {
+pub(super) async fn run(
+    journeys: &Rc<Journeys>,
+    saved: Option<&Saved>,
+    recipe: &Recipe,
+    host: &dyn Host,
+) -> Outcome<Attempt> {
     let (seed, training) = (Seed::new(recipe.seed), Monitor::new(host, Stage::Training));
     let learner = match saved {
         None => Learner::new(prepare(journeys, recipe.reading)?, &recipe.network, seed)?,
@@ -105,20 +123,28 @@ pub(super) async fn run(journeys: &Rc<Journeys>, saved: Option<&Saved>, recipe: 
 /// The journeys read as the saved model's were, with notices of what it does not know.
 fn for_saved(model: &Model, journeys: &Rc<Journeys>, recipe: &Recipe) -> Outcome<Learner> {
     if recipe.reading.is_some_and(|reading| reading != model.reading) {
-        return Err(Problem::new("The saved model was trained with the other `reading`. Leave that setting out, or train again."));
+        return Err(Problem::new(
+            "The saved model was trained with the other `reading`. Leave that setting out, or train again.",
+        ));
     }
-    let mut learner = Learner::with_settings(prepare(journeys, Some(model.reading))?, model.settings.clone(), Seed::new(recipe.seed));
+    let mut learner =
+        Learner::with_settings(prepare(journeys, Some(model.reading))?, model.settings.clone(), Seed::new(recipe.seed));
     let notices = &mut learner.notices;
     notices.push("Scored with the saved model, without training, so there are no intervals.".to_owned());
     let unseen = model.vocabulary.unseen_channels(journeys);
     if !unseen.is_empty() {
         let names = words::list(unseen.into_iter().map(words::quoted));
-        notices.push(format!("The saved model has not seen {names}, and treats each as an average channel. Train again to measure them."));
+        notices.push(format!(
+            "The saved model has not seen {names}, and treats each as an average channel. Train again to measure them."
+        ));
     }
     let is_absent = |name: &&str| journeys.attributes.iter().all(|attribute| squash(&attribute.name) != squash(name));
     let absent: Vec<String> = model.vocabulary.attribute_names().filter(is_absent).map(words::quoted).collect();
     if !absent.is_empty() {
-        notices.push(format!("The saved model used {}, which is not here; every customer counts as average in that.", words::list(absent)));
+        notices.push(format!(
+            "The saved model used {}, which is not here; every customer counts as average in that.",
+            words::list(absent)
+        ));
     }
     Ok(learner)
 }

@@ -9,12 +9,17 @@ const VERSION: u64 = 1;
 
 /// The recipe in `saved`, if there is one, with the keys of `changes` put over it.
 pub fn resolve(saved: Option<&[u8]>, changes: &str) -> Outcome<Recipe> {
-    let parse = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).map_err(|error| Problem::new(format!("The recipe is not valid JSON: {error}.")));
+    let parse = |bytes: &[u8]| {
+        serde_json::from_slice::<Value>(bytes)
+            .map_err(|error| Problem::new(format!("The recipe is not valid JSON: {error}.")))
+    };
     let mut recipe = json!({});
     if let Some(mut file) = saved.map(parse).transpose()? {
         if file["version"].as_u64() != Some(VERSION) {
             let version = &file["version"];
-            return Err(Problem::new(format!("The recipe is in format {version}; this Touchstone reads format {VERSION}. Update Touchstone.")));
+            return Err(Problem::new(format!(
+                "The recipe is in format {version}; this Touchstone reads format {VERSION}. Update Touchstone."
+            )));
         }
         recipe = file.get_mut("recipe").map(Value::take).unwrap_or_default();
     }
@@ -30,7 +35,9 @@ pub fn resolve(saved: Option<&[u8]>, changes: &str) -> Outcome<Recipe> {
 
 fn merge(base: &mut Value, changes: Value) {
     match (base, changes) {
-        (Value::Object(base), Value::Object(changes)) => changes.into_iter().for_each(|(key, change)| merge(base.entry(key).or_insert(Value::Null), change)),
+        (Value::Object(base), Value::Object(changes)) => {
+            changes.into_iter().for_each(|(key, change)| merge(base.entry(key).or_insert(Value::Null), change))
+        }
         (base, changes) => *base = changes,
     }
 }

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::network_stage::NetworkStage;
-use crate::domain::{ByChannel, Evidence, ModelKind, NetworkReport, Outcome, Problem, Reading, Recipe, Results, Scores};
+use crate::domain::{
+    ByChannel, Evidence, ModelKind, NetworkReport, Outcome, Problem, Reading, Recipe, Results, Scores,
+};
 use crate::engine::credit::{Classic, by_channel};
-use crate::engine::evaluate::intervals::{Resample, with_intervals};
 use crate::engine::evaluate::evidence;
+use crate::engine::evaluate::intervals::{Resample, with_intervals};
 use crate::engine::journeys::Assembled;
 use crate::protocol::Scope;
 
@@ -21,13 +23,20 @@ pub(super) struct Checks {
 
 pub(super) fn before_network(assembled: &Assembled, classic: &Classic, recipe: &Recipe) -> Results {
     let mut notices = assembled.notices.clone();
-    if recipe.models.is_some() && recipe.wants(ModelKind::TimeDecay) && !classic.tallies.contains_key(&ModelKind::TimeDecay) {
+    if recipe.models.is_some()
+        && recipe.wants(ModelKind::TimeDecay)
+        && !classic.tallies.contains_key(&ModelKind::TimeDecay)
+    {
         notices.push(NO_TIMES.to_owned());
     }
     Results {
         data: assembled.totals.clone(),
         set_aside: assembled.set_aside.clone(),
-        attribution: classic.tallies.iter().map(|(&model, tally)| (model, tally.to_credit(&assembled.journeys))).collect(),
+        attribution: classic
+            .tallies
+            .iter()
+            .map(|(&model, tally)| (model, tally.to_credit(&assembled.journeys)))
+            .collect(),
         markov: classic.markov.clone(),
         scorecards: Vec::new(),
         recommended: classic.tallies.keys().next().copied().unwrap_or(ModelKind::LastTouch),
@@ -48,17 +57,23 @@ pub(super) fn require_a_model(results: Results, scope: Scope) -> Outcome<Results
 
 pub(super) fn with_network(mut results: Results, network: &NetworkStage, checks: &Checks, recipe: &Recipe) -> Results {
     let (journeys, tally) = (&network.prepared.journeys, &network.credit.tally);
-    let credit = checks.resamples.as_ref().map_or_else(|| tally.to_credit(journeys), |resamples| with_intervals(tally, resamples, journeys));
+    let credit = checks
+        .resamples
+        .as_ref()
+        .map_or_else(|| tally.to_credit(journeys), |resamples| with_intervals(tally, resamples, journeys));
     let models = [(ModelKind::Network, credit), (ModelKind::Attention, network.attention.to_credit(journeys))];
     results.attribution.extend(models.into_iter().filter(|&(model, _)| recipe.wants(model)));
     results.notices.extend(network.notices.iter().cloned());
 
     let evidence = checks.evidence_z.map(evidence::verdict).or(network.saved_evidence).filter(|_| recipe.checks);
     if evidence == Some(Evidence::None) {
-        let file = if network.learner.is_some() { "This file shows" } else { "The file that the model learnt from showed" };
+        let file =
+            if network.learner.is_some() { "This file shows" } else { "The file that the model learnt from showed" };
         results.notices.push(format!("{file} no clear difference between channels, so last touch is recommended."));
         results.recommended = ModelKind::LastTouch;
-    } else if let Some(&first) = results.attribution.keys().find(|&&model| model != ModelKind::Attention || results.attribution.len() == 1) {
+    } else if let Some(&first) =
+        results.attribution.keys().find(|&&model| model != ModelKind::Attention || results.attribution.len() == 1)
+    {
         results.recommended = first;
     }
     let reading = network.prepared.reading;
@@ -72,7 +87,11 @@ pub(super) fn with_network(mut results: Results, network: &NetworkStage, checks:
         loaded: network.learner.is_none(),
         losses: network.losses.clone(),
         rare_channels: network.rare_channels.clone(),
-        last_hour: if reading == Reading::Timed { by_channel(journeys, network.credit.last_hour.iter().copied()) } else { ByChannel::new() },
+        last_hour: if reading == Reading::Timed {
+            by_channel(journeys, network.credit.last_hour.iter().copied())
+        } else {
+            ByChannel::new()
+        },
     });
     results
 }

@@ -56,7 +56,12 @@ struct Play {
 
 /// For each conversion, the Shapley value over its channels of the network's output, as a part of
 /// the full output. `share_of` says how much each customer counts.
-pub async fn credit(scorer: &Scorer, share_of: impl Fn(usize) -> f64, seed: Seed, monitor: Monitor<'_>) -> Outcome<Counterfactual> {
+pub async fn credit(
+    scorer: &Scorer,
+    share_of: impl Fn(usize) -> f64,
+    seed: Seed,
+    monitor: Monitor<'_>,
+) -> Outcome<Counterfactual> {
     let (journeys, objective) = (&scorer.journeys, scorer.model.objective());
     let mut tally = Tally::new(journeys);
     let cases = cases(scorer, share_of, &mut tally);
@@ -71,12 +76,16 @@ pub async fn credit(scorer: &Scorer, share_of: impl Fn(usize) -> f64, seed: Seed
         let answers = scorer.now(&queries, monitor.span(fraction(done), fraction(done + plays.len()))).await?;
         for (case, play) in cases[done..].iter().zip(&plays) {
             let worth = |z: f64| if objective == Objective::Rate { z.exp() } else { scorer.probability(z) };
-            let worths: Vec<f64> = play.queries.iter().map(|query| query.map_or(0.0, |query| worth(answers[query].z))).collect();
+            let worths: Vec<f64> =
+                play.queries.iter().map(|query| query.map_or(0.0, |query| worth(answers[query].z))).collect();
             let full = worths[worths.len() - 1];
             baseline += case.amount * (worths[0] / full);
             for (&channel, value) in play.channels.iter().zip(play.game.values(&worths)) {
                 tally.add(channel, case.amount * (value / full));
-                let is_last_hour = |touch: usize| journeys.touch_channels[touch] == channel && case.conversion.day - journeys.touch_days[touch] <= HOUR_IN_DAYS;
+                let is_last_hour = |touch: usize| {
+                    journeys.touch_channels[touch] == channel
+                        && case.conversion.day - journeys.touch_days[touch] <= HOUR_IN_DAYS
+                };
                 if case.query.touches.clone().any(is_last_hour) {
                     last_hour[channel.index()] += case.amount.conversions * value / full;
                 }

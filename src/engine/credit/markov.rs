@@ -77,7 +77,9 @@ impl Chain {
     /// The unknown is the part of each state's visits that removal takes away. It is 1 in a state
     /// that holds the channel, and elsewhere the mean of that over the steps that lead in.
     async fn losses(&self, first: usize, monitor: Monitor<'_>) -> [Amount; AT_ONCE] {
-        let removed = |state: &State| std::array::from_fn(|lane| f64::from(state.channels().any(|channel| channel == first + lane)));
+        let removed = |state: &State| {
+            std::array::from_fn(|lane| f64::from(state.channels().any(|channel| channel == first + lane)))
+        };
         let removed: Vec<[f64; AT_ONCE]> = self.states.iter().map(removed).collect();
         let (mut taken, mut work) = (removed.clone(), 0);
         loop {
@@ -113,12 +115,24 @@ impl Chain {
 
     /// For a chain of order one.
     fn transitions(&self, journeys: &Journeys) -> ByChannel<ByChannel<f64>> {
-        let name = |state: &State| state.channels().find(|&channel| channel < MATRIX_CHANNELS).map_or(OTHER, |channel| &journeys.channels[channel]);
+        let name = |state: &State| {
+            state
+                .channels()
+                .find(|&channel| channel < MATRIX_CHANNELS)
+                .map_or(OTHER, |channel| &journeys.channels[channel])
+        };
         let ends = self.states.iter().flat_map(|state| {
             let name = name(state);
-            [(MarkovChain::START, name, state.starts), (name, MarkovChain::CONVERSION, state.earned.conversions), (name, MarkovChain::NULL, state.lost)]
+            [
+                (MarkovChain::START, name, state.starts),
+                (name, MarkovChain::CONVERSION, state.earned.conversions),
+                (name, MarkovChain::NULL, state.lost),
+            ]
         });
-        let between = self.steps.iter().map(|&(to, from, count)| (name(&self.states[from as usize]), name(&self.states[to as usize]), count));
+        let between = self
+            .steps
+            .iter()
+            .map(|&(to, from, count)| (name(&self.states[from as usize]), name(&self.states[to as usize]), count));
         let mut matrix = ByChannel::<ByChannel<f64>>::new();
         for (from, to, count) in ends.chain(between).filter(|&(_, _, count)| count > 0.0) {
             *matrix.entry(from.to_owned()).or_default().entry(to.to_owned()).or_default() += count;
@@ -152,7 +166,11 @@ pub(super) async fn credit(journeys: &Journeys, order: u8, monitor: Monitor<'_>)
         order,
         removal_effects: by_channel(journeys, losses.iter().map(|loss| ratio(loss.conversions, earned.conversions))),
         revenue_removal_effects: by_channel(journeys, losses.iter().map(|loss| ratio(loss.revenue, earned.revenue))),
-        transitions: if order == 1 { chain.transitions(journeys) } else { Chain::new(journeys, 1).transitions(journeys) },
+        transitions: if order == 1 {
+            chain.transitions(journeys)
+        } else {
+            Chain::new(journeys, 1).transitions(journeys)
+        },
     };
     (Tally { channels: losses.iter().map(share).collect(), baseline: None, unattributed: chain.unattributed }, detail)
 }

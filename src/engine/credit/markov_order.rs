@@ -23,10 +23,12 @@ pub(super) fn best(journeys: &Journeys) -> u8 {
         let channels = &journeys.touch_channels[journey.touches];
         let end = if journey.conversion.is_some() { CONVERSION } else { NULL };
         for (done, next) in channels.iter().map(|channel| channel.0).chain([end]).enumerate() {
-            *steps.entry((window_key(&channels[done.saturating_sub(ORDERS)..done]), next)).or_default() += journey.weight;
+            *steps.entry((window_key(&channels[done.saturating_sub(ORDERS)..done]), next)).or_default() +=
+                journey.weight;
         }
     }
-    let mut steps: Vec<_> = steps.into_iter().map(|(step, count)| (step, count, 1.0 / (journeys.channels.len() + 2) as f64)).collect();
+    let mut steps: Vec<_> =
+        steps.into_iter().map(|(step, count)| (step, count, 1.0 / (journeys.channels.len() + 2) as f64)).collect();
     steps.sort_unstable_by_key(|&(step, ..)| step);
 
     let mut best = (f64::NEG_INFINITY, 1);
@@ -34,7 +36,9 @@ pub(super) fn best(journeys: &Journeys) -> u8 {
         let shorten = |window: u64| if order == ORDERS { window } else { window & ((1 << (16 * order)) - 1) };
         let mut counts = HashMap::<(u64, Option<u16>), f64, FixedState>::default();
         for &((window, next), count, _) in &steps {
-            [Some(next), None].into_iter().for_each(|next| *counts.entry((shorten(window), next)).or_default() += count);
+            [Some(next), None]
+                .into_iter()
+                .for_each(|next| *counts.entry((shorten(window), next)).or_default() += count);
         }
         let mut likelihood = 0.0;
         for ((window, next), count, chance) in &mut steps {

@@ -20,10 +20,14 @@ impl Rule {
         Some(match model {
             ModelKind::FirstTouch => Self::First,
             ModelKind::LastTouch => Self::Last,
-            ModelKind::LastNonDirect => Self::LastNonDirect { direct: journeys.channels.iter().map(|name| is_direct(name)).collect() },
+            ModelKind::LastNonDirect => {
+                Self::LastNonDirect { direct: journeys.channels.iter().map(|name| is_direct(name)).collect() }
+            }
             ModelKind::Linear => Self::Linear,
             ModelKind::Position => Self::Position(recipe.position_weights),
-            ModelKind::TimeDecay if journeys.clock.has_times() => Self::TimeDecay { half_life_days: recipe.half_life_days },
+            ModelKind::TimeDecay if journeys.clock.has_times() => {
+                Self::TimeDecay { half_life_days: recipe.half_life_days }
+            }
             _ => return None,
         })
     }
@@ -53,14 +57,19 @@ impl Rule {
         match *self {
             Self::First => weights[0] = 1.0,
             Self::Last => weights[last] = 1.0,
-            Self::LastNonDirect { ref direct } => weights[channels.iter().rposition(|channel| !direct[channel.index()]).unwrap_or(last)] = 1.0,
+            Self::LastNonDirect { ref direct } => {
+                weights[channels.iter().rposition(|channel| !direct[channel.index()]).unwrap_or(last)] = 1.0
+            }
             Self::Position([opening, between, closing]) if last > 1 || last == 1 && opening + closing > 0.0 => {
                 weights.fill(between / (last - 1).max(1) as f64);
                 (weights[0], weights[last]) = (opening, closing);
             }
             Self::Linear | Self::Position(_) => weights.fill(1.0),
             // Ages count from the last touch, which gives the same shares and cannot underflow them all.
-            Self::TimeDecay { half_life_days } => weights.iter_mut().zip(days).for_each(|(weight, day)| *weight = ((day - days[last]) / half_life_days).exp2()),
+            Self::TimeDecay { half_life_days } => weights
+                .iter_mut()
+                .zip(days)
+                .for_each(|(weight, day)| *weight = ((day - days[last]) / half_life_days).exp2()),
         }
     }
 }

@@ -65,11 +65,14 @@ pub(super) async fn credit(journeys: &Journeys, monitor: Monitor<'_>) -> Tally {
             monitor.step(done, sets.len()).await;
         }
         let mut smaller = 0.0;
-        trie.subsets(set, &mut Vec::new(), &mut |places, surprise| smaller += surprise / choose(set.len(), places.len()));
+        trie.subsets(set, &mut Vec::new(), &mut |places, surprise| {
+            smaller += surprise / choose(set.len(), places.len())
+        });
         trie.insert(set, (earned.conversions + PRIOR_JOURNEYS * smaller) / (count + PRIOR_JOURNEYS) - smaller);
         if earned.conversions > 0.0 {
             // Rounding dust must not count as a positive value.
-            let values: Vec<f64> = values(&trie, set).into_iter().map(|value| if value > 1e-14 { value } else { 0.0 }).collect();
+            let values: Vec<f64> =
+                values(&trie, set).into_iter().map(|value| if value > 1e-14 { value } else { 0.0 }).collect();
             let total: f64 = values.iter().sum();
             let share = |value: f64| if total > 0.0 { value / total } else { 1.0 / set.len() as f64 };
             set.iter().zip(values).for_each(|(&channel, value)| tally.add(channel, *earned * share(value)));

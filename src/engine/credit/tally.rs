@@ -42,7 +42,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(journeys: &Journeys) -> Self {
-        Self { channels: vec![Amount::default(); journeys.channels.len()], baseline: None, unattributed: Amount::default() }
+        Self {
+            channels: vec![Amount::default(); journeys.channels.len()],
+            baseline: None,
+            unattributed: Amount::default(),
+        }
     }
 
     pub fn add(&mut self, channel: ChannelId, amount: Amount) {

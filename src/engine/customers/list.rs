@@ -25,14 +25,24 @@ pub struct CustomerList {
 impl CustomerList {
     pub async fn new(journeys: Rc<Journeys>, predictions: Option<Rc<Predictions>>, monitor: Monitor<'_>) -> Self {
         use CustomerSort::*;
-        let mut list = Self { journeys, predictions, orders: Vec::new(), search_text: Default::default(), found: RefCell::default() };
+        let mut list = Self {
+            journeys,
+            predictions,
+            orders: Vec::new(),
+            search_text: Default::default(),
+            found: RefCell::default(),
+        };
         let customers = 0..list.journeys.customers() as u32;
         let mut by_id: Vec<u32> = customers.clone().collect();
         by_id.sort_by_key(|&customer| list.journeys.id(customer as usize));
         let columns = [Probability, Touches, Conversions, Revenue, ExpectedRevenue];
         for (done, column) in columns.into_iter().enumerate() {
             monitor.step(done, columns.len()).await;
-            let mut keyed: Vec<(f32, u32)> = by_id.iter().rev().map(|&customer| (list.value(customer as usize, column).unwrap_or(0.0) as f32, customer)).collect();
+            let mut keyed: Vec<(f32, u32)> = by_id
+                .iter()
+                .rev()
+                .map(|&customer| (list.value(customer as usize, column).unwrap_or(0.0) as f32, customer))
+                .collect();
             keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
             list.orders.push((column, keyed.into_iter().map(|(_, customer)| customer).collect()));
         }
@@ -49,11 +59,16 @@ impl CustomerList {
         let order = self.matches(&query.search.trim().to_lowercase(), query.sort);
         let at = |place: usize| order[if query.ascending { place } else { order.len() - 1 - place }] as usize;
         let places = (query.offset..order.len()).take(query.limit.min(MOST_ROWS_A_PAGE));
-        CustomerPage { matches: order.len(), offset: query.offset, rows: places.map(|place| self.row(at(place))).collect() }
+        CustomerPage {
+            matches: order.len(),
+            offset: query.offset,
+            rows: places.map(|place| self.row(at(place))).collect(),
+        }
     }
 
     fn matches(&self, search: &str, sort: CustomerSort) -> Rc<[u32]> {
-        let order = self.orders.iter().find(|(column, _)| *column == sort).map(|(_, order)| order.clone()).unwrap_or_default();
+        let order =
+            self.orders.iter().find(|(column, _)| *column == sort).map(|(_, order)| order.clone()).unwrap_or_default();
         if search.is_empty() {
             return order;
         }
@@ -81,7 +96,9 @@ impl CustomerList {
             CustomerSort::Conversions => Some(conversions.fold(0.0, |sum, conversion| sum + conversion.count)),
             CustomerSort::Revenue => Some(conversions.fold(0.0, |sum, conversion| sum + conversion.revenue)),
             CustomerSort::Probability => Some(self.predictions.as_ref()?.probabilities[customer].into()),
-            CustomerSort::ExpectedRevenue => self.predictions.as_ref()?.expected_revenue.get(customer).map(|&revenue| revenue.into()),
+            CustomerSort::ExpectedRevenue => {
+                self.predictions.as_ref()?.expected_revenue.get(customer).map(|&revenue| revenue.into())
+            }
         }
     }
 
@@ -92,7 +109,10 @@ impl CustomerList {
             id: journeys.id(customer).to_owned(),
             people: journeys.people(customer),
             touches: channels.len(),
-            latest: channels[channels.len().saturating_sub(LATEST_TOUCHES)..].iter().map(|&channel| journeys.name(channel).to_owned()).collect(),
+            latest: channels[channels.len().saturating_sub(LATEST_TOUCHES)..]
+                .iter()
+                .map(|&channel| journeys.name(channel).to_owned())
+                .collect(),
             conversions: self.value(customer, CustomerSort::Conversions).unwrap_or(0.0),
             revenue: self.value(customer, CustomerSort::Revenue).unwrap_or(0.0),
             probability: self.value(customer, CustomerSort::Probability),

@@ -27,7 +27,8 @@ pub async fn predict(scorer: &Scorer, horizon_days: f64, monitor: Monitor<'_>) -
     for start in (0..count).step_by(CUSTOMERS_AT_A_TIME) {
         let customers = start..count.min(start + CUSTOMERS_AT_A_TIME);
         let monitor = monitor.span(start as f64 / count as f64, customers.end as f64 / count as f64);
-        let queries: Vec<Query> = customers.map(|customer| Query::for_customer(&scorer.model, journeys, customer).0).collect();
+        let queries: Vec<Query> =
+            customers.map(|customer| Query::for_customer(&scorer.model, journeys, customer).0).collect();
         for (query, answer) in queries.iter().zip(scorer.ahead(&queries, horizon_days, monitor).await?) {
             let probability = scorer.probability(answer.z);
             probabilities.push(probability as f32);

@@ -26,15 +26,27 @@ pub async fn scorecard(scorer: &Scorer, predictions: &Predictions, customer: usi
         // With no touch there is nothing to measure here, so the card starts from the mean prediction.
         log2_odds(predictions.mean_probability) * std::f64::consts::LN_2
     };
-    let with_attributes = |coalition: u64| odds_of(average_z + effects.iter().enumerate().filter(|(bit, _)| coalition >> bit & 1 == 1).map(|(_, effect)| effect).sum::<f64>());
+    let with_attributes = |coalition: u64| {
+        odds_of(
+            average_z
+                + effects
+                    .iter()
+                    .enumerate()
+                    .filter(|(bit, _)| coalition >> bit & 1 == 1)
+                    .map(|(_, effect)| effect)
+                    .sum::<f64>(),
+        )
+    };
     worths[0] = with_attributes(u64::MAX);
 
-    let touch_label = |(touch, number): (usize, usize)| format!("Touch {number}: {}", journeys.name(journeys.touch_channels[touch]));
+    let touch_label =
+        |(touch, number): (usize, usize)| format!("Touch {number}: {}", journeys.name(journeys.touch_channels[touch]));
     let labels = labels.into_iter().chain(query.touches.clone().zip(1..).map(touch_label));
     let values = Game::new(effects.len(), seed).solve(with_attributes).into_iter().chain(game.values(&worths));
     let probability = probability_of(worths[worths.len() - 1]);
 
-    let attention = scorer.attend(std::slice::from_ref(&query), monitor).await?.into_iter().flat_map(|answer| answer.attention);
+    let attention =
+        scorer.attend(std::slice::from_ref(&query), monitor).await?.into_iter().flat_map(|answer| answer.attention);
     let scored_touch = |(touch, attention): (usize, f64)| ScoredTouch {
         channel: journeys.name(journeys.touch_channels[touch]).to_owned(),
         time: (journeys.clock == Clock::Calendar).then(|| time::format(journeys.touch_days[touch])),

@@ -34,22 +34,38 @@ impl Cases {
         if model.objective() == Objective::Rate {
             return Self::of_touches(model, journeys, customers, from_day, horizon_days.min(journeys.lookback_days));
         }
-        let long_enough = customers.flat_map(|customer| journeys.journeys_of(customer)).filter(|journey| journey.touches.len() >= model.settings.min_length);
+        let long_enough = customers
+            .flat_map(|customer| journeys.journeys_of(customer))
+            .filter(|journey| journey.touches.len() >= model.settings.min_length);
         let cases = long_enough.map(|journey| Case {
             converted: journey.conversion.is_some(),
             weight: journey.weight,
             query: Query::new(model, journeys, journey.customer, journey.touches, None),
         });
-        Self { all: cases.filter(|case| case.query.day >= from_day).collect(), horizon_days, question: "Does a journey end in a conversion?".to_owned() }
+        Self {
+            all: cases.filter(|case| case.query.day >= from_day).collect(),
+            horizon_days,
+            question: "Does a journey end in a conversion?".to_owned(),
+        }
     }
 
-    fn of_touches(model: &Model, journeys: &Journeys, customers: impl Iterator<Item = usize>, from_day: f64, longest_days: f64) -> Self {
+    fn of_touches(
+        model: &Model,
+        journeys: &Journeys,
+        customers: impl Iterator<Item = usize>,
+        from_day: f64,
+        longest_days: f64,
+    ) -> Self {
         // Each touch, the days until something happened, and whether that was a conversion.
         let (mut waits, repeats) = (Vec::new(), journeys.converts_repeatedly());
         for customer in customers {
             let (touches, risk_end) = journeys.at_risk(customer, repeats);
             let mut conversions = journeys.conversions_of(customer).iter().peekable();
-            for touch in touches.clone().skip(model.settings.min_length - 1).filter(|&touch| journeys.touch_days[touch] >= from_day) {
+            for touch in touches
+                .clone()
+                .skip(model.settings.min_length - 1)
+                .filter(|&touch| journeys.touch_days[touch] >= from_day)
+            {
                 while conversions.next_if(|conversion| conversion.touches_end as usize <= touch).is_some() {}
                 let conversion = conversions.peek().filter(|conversion| conversion.touches_end as usize == touch + 1);
                 let next = if touch + 1 < touches.end { journeys.touch_days[touch + 1] } else { risk_end };
@@ -73,12 +89,16 @@ impl Cases {
                 all.push(Case { query, converted: !is_unanswered && wait <= horizon_days, weight: 1.0 / answered });
             }
         }
-        let question = format!("After a touch, does the customer convert within {}, if no other touch comes?", words::duration(horizon_days * SECONDS_A_DAY));
+        let question = format!(
+            "After a touch, does the customer convert within {}, if no other touch comes?",
+            words::duration(horizon_days * SECONDS_A_DAY)
+        );
         Self { all, horizon_days, question }
     }
 
     pub fn of(&self, shares: &Shares) -> Vec<Case> {
-        let weighted = self.all.iter().map(|case| Case { weight: case.weight * shares.of(case.query.customer), ..case.clone() });
+        let weighted =
+            self.all.iter().map(|case| Case { weight: case.weight * shares.of(case.query.customer), ..case.clone() });
         weighted.filter(|case| case.weight > 0.0).collect()
     }
 }

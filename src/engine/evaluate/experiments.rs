@@ -9,13 +9,19 @@ use crate::engine::network::{Compute, Learner, Plan, Scorer, Shares, cannot_lear
 
 pub const FOLDS: usize = 5;
 
-pub async fn cross_validate(learner: &Learner, horizon_days: f64, compute: &Compute, monitor: Monitor<'_>) -> Outcome<Vec<Scores>> {
+pub async fn cross_validate(
+    learner: &Learner,
+    horizon_days: f64,
+    compute: &Compute,
+    monitor: Monitor<'_>,
+) -> Outcome<Vec<Scores>> {
     let journeys = &learner.prepared.journeys;
     let mut scores = Vec::new();
     for (index, fold) in Shares::parts(journeys, [1; FOLDS], learner.seed.named("folds")).iter().enumerate() {
         let rest = Shares::everyone(journeys).without(fold);
         // Early stopping must not see the fold that is being tested.
-        let training = if learner.settings.early_stopping { rest.without(&learner.split.validation) } else { rest.clone() };
+        let training =
+            if learner.settings.early_stopping { rest.without(&learner.split.validation) } else { rest.clone() };
         let validation = rest.without(&training);
         let plan = Plan { validation: Some(&validation), ..learner.plan(&training) };
         scores.push(fit_and_test(learner, &plan, fold, horizon_days, compute, monitor.part(index, FOLDS)).await?);
@@ -30,7 +36,8 @@ pub fn grid_settings(recipe: &NetworkRecipe, shortest: usize, longest: usize) ->
     for min_length in shortest..=longest {
         for max_length in shortest..=longest {
             for preset in [Preset::Thesis, Preset::EncoderDecoder] {
-                let settings = Hyperparameters { min_length, max_length, ..NetworkRecipe { preset, ..recipe.clone() }.resolve() };
+                let settings =
+                    Hyperparameters { min_length, max_length, ..NetworkRecipe { preset, ..recipe.clone() }.resolve() };
                 settings.validate()?;
                 grid.push(settings);
             }
@@ -48,7 +55,14 @@ pub async fn grid_cell(learner: &Learner, compute: &Compute, monitor: Monitor<'_
     Ok(fit_and_test(learner, &plan, &learner.split.test, 0.0, compute, monitor).await?.pr_auc)
 }
 
-async fn fit_and_test(learner: &Learner, plan: &Plan<'_>, tested: &Shares, horizon_days: f64, compute: &Compute, monitor: Monitor<'_>) -> Outcome<Scores> {
+async fn fit_and_test(
+    learner: &Learner,
+    plan: &Plan<'_>,
+    tested: &Shares,
+    horizon_days: f64,
+    compute: &Compute,
+    monitor: Monitor<'_>,
+) -> Outcome<Scores> {
     let (model, _) = plan.fit(compute, monitor.span(0.0, 0.95)).await?;
     let scorer = Scorer::new(Rc::new(model), learner.prepared.journeys.clone(), compute)?;
     quality::test(&scorer, tested, horizon_days, monitor.span(0.95, 1.0)).await

@@ -43,20 +43,33 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
 pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journeys) -> Credit {
     let interval = |amount_of: &dyn Fn(&Tally) -> Option<Amount>, measure: fn(Amount) -> f64| {
         // The file's total is known, so each resample is scaled to it.
-        let total = |tally: &Tally| tally.channels.iter().chain(&tally.baseline).map(|&amount| measure(amount)).sum::<f64>();
-        let scaled = |resample: &Resample| Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)));
+        let total =
+            |tally: &Tally| tally.channels.iter().chain(&tally.baseline).map(|&amount| measure(amount)).sum::<f64>();
+        let scaled = |resample: &Resample| {
+            Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)))
+        };
         let (_, deviation) = mean_and_deviation(&resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?);
-        amount_of(estimate).map(measure).map(|centre| [centre - DEVIATIONS * deviation, centre + DEVIATIONS * deviation])
+        amount_of(estimate)
+            .map(measure)
+            .map(|centre| [centre - DEVIATIONS * deviation, centre + DEVIATIONS * deviation])
     };
     let channels = 0..estimate.channels.len();
-    let of_channels = |measure| Some(by_channel(journeys, channels.clone().filter_map(|channel| interval(&|tally| Some(tally.channels[channel]), measure))));
+    let of_channels = |measure| {
+        Some(by_channel(
+            journeys,
+            channels.clone().filter_map(|channel| interval(&|tally| Some(tally.channels[channel]), measure)),
+        ))
+    };
     let of_baseline = |measure| interval(&|tally| tally.baseline, measure).map(|[low, high]| [low.max(0.0), high]);
 
     let shares: Vec<Vec<f64>> = resamples.iter().map(|resample| resample.network.shares()).collect();
     let gains = estimate.shares().into_iter().enumerate().map(|(channel, share)| {
         let own: Vec<f64> = shares.iter().map(|shares| shares[channel]).collect();
         let (mean, _) = mean_and_deviation(&own);
-        let wins = own.iter().zip(resamples).filter(|(own, resample)| share + *own - mean > resample.last_touch_shares[channel] + 1e-9);
+        let wins = own
+            .iter()
+            .zip(resamples)
+            .filter(|(own, resample)| share + *own - mean > resample.last_touch_shares[channel] + 1e-9);
         wins.count() as f64 / resamples.len() as f64
     });
     Credit {

@@ -9,7 +9,12 @@ use crate::engine::network::{Compute, Learner, Prepared, Scorer, cannot_learn};
 use crate::engine::simulate::{Behaviour, Effects, plant};
 use crate::engine::{Monitor, Seed};
 
-pub async fn run(prepared: &Prepared, recipe: &Recipe, compute: &Compute, monitor: Monitor<'_>) -> Outcome<KnownAnswer> {
+pub async fn run(
+    prepared: &Prepared,
+    recipe: &Recipe,
+    compute: &Compute,
+    monitor: Monitor<'_>,
+) -> Outcome<KnownAnswer> {
     let journeys = &prepared.journeys;
     if journeys.channels.len() < 3 {
         return Err(Problem::new("The known-answer test needs three channels or more: one is the placebo."));
@@ -24,14 +29,18 @@ pub async fn run(prepared: &Prepared, recipe: &Recipe, compute: &Compute, monito
         let effects = Effects::dealt(behaviour, journeys.channels.len(), placebo, seed);
         let converters = (0..journeys.customers()).filter(|&customer| !journeys.conversions_of(customer).is_empty());
         let conversions = converters.map(|customer| journeys.people(customer)).sum();
-        let (planted, truth) = plant(journeys, &effects, prepared.reading, conversions, seed, monitor.span(0.0, 0.3)).await;
+        let (planted, truth) =
+            plant(journeys, &effects, prepared.reading, conversions, seed, monitor.span(0.0, 0.3)).await;
         let planted = Rc::new(planted);
         let mut tallies = credit::classic(&planted, recipe, monitor.span(0.3, 0.4)).await.tallies;
 
         let learner = Learner::new(Prepared { journeys: planted.clone(), ..prepared.clone() }, &recipe.network, seed)?;
         if cannot_learn(&learner).is_none() {
             let scorer = Scorer::new(learner.train(compute, monitor.span(0.4, 0.9)).await?.model, planted, compute)?;
-            tallies.insert(ModelKind::Network, counterfactual::credit(&scorer, |_| 1.0, seed, monitor.span(0.9, 0.98)).await?.tally);
+            tallies.insert(
+                ModelKind::Network,
+                counterfactual::credit(&scorer, |_| 1.0, seed, monitor.span(0.9, 0.98)).await?.tally,
+            );
             tallies.insert(ModelKind::Attention, counterfactual::attention(&scorer, monitor.span(0.98, 1.0)).await?);
         }
         tallies.into_iter().for_each(|(model, tally)| found.entry(model).or_default().push(tally.shares()));
@@ -40,12 +49,15 @@ pub async fn run(prepared: &Prepared, recipe: &Recipe, compute: &Compute, monito
 
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
     let rank = |(model, shares): (ModelKind, Vec<Vec<f64>>)| {
-        let error = |(shares, truth): (&Vec<f64>, &Vec<f64>)| mean(&shares.iter().zip(truth).map(|(a, b)| (a - b).abs()).collect::<Vec<_>>());
+        let error = |(shares, truth): (&Vec<f64>, &Vec<f64>)| {
+            mean(&shares.iter().zip(truth).map(|(a, b)| (a - b).abs()).collect::<Vec<_>>())
+        };
         let errors: Vec<f64> = shares.iter().zip(&truths).map(error).collect();
         let placebo_share = mean(&shares.iter().map(|shares| shares[placebo]).collect::<Vec<_>>());
         RankedModel { model, mean_error: mean(&errors), errors, placebo_share }
     };
-    let mut ranking: Vec<RankedModel> = found.into_iter().filter(|(_, shares)| shares.len() == truths.len()).map(rank).collect();
+    let mut ranking: Vec<RankedModel> =
+        found.into_iter().filter(|(_, shares)| shares.len() == truths.len()).map(rank).collect();
     ranking.sort_by(|a, b| a.mean_error.total_cmp(&b.mean_error));
     Ok(KnownAnswer {
         placebo: journeys.channels[placebo].clone(),

@@ -36,7 +36,9 @@ pub fn scores(predictions: &[Prediction]) -> Scores {
     let curve = confusions(predictions);
     let Some(all) = curve.last() else { return Scores::default() };
     let weight = all.true_positives + all.false_positives;
-    let surprise = |case: &Prediction| -case.weight * (if case.converted { case.probability } else { 1.0 - case.probability }).max(1e-15).ln();
+    let surprise = |case: &Prediction| {
+        -case.weight * (if case.converted { case.probability } else { 1.0 - case.probability }).max(1e-15).ln()
+    };
     let (mut roc_auc, mut pr_auc, mut before) = (0.0, 0.0, (0.0, 0.0));
     for point in &curve {
         let (recall, false_rate) = (point.recall(), point.false_positive_rate());
@@ -60,11 +62,16 @@ pub fn assess(predictor: Predictor, test: &[Prediction], validation: &[Predictio
     let curve = confusions(test);
     let at_best = match curve.partition_point(|point| point.threshold >= best_threshold).checked_sub(1) {
         Some(index) => curve[index],
-        None => curve.last().map_or_else(Confusion::default, |all| Confusion { false_negatives: all.true_positives, true_negatives: all.false_positives, ..Confusion::default() }),
+        None => curve.last().map_or_else(Confusion::default, |all| Confusion {
+            false_negatives: all.true_positives,
+            true_negatives: all.false_positives,
+            ..Confusion::default()
+        }),
     };
     let progress = |point: &Confusion| ((point.recall() + point.false_positive_rate()) * CURVE_POINTS / 2.0).ceil();
     let thinned = curve.chunk_by(|a, b| progress(a) == progress(b)).filter_map(|run| run.last().copied());
-    let mut thresholds: Vec<Confusion> = [Confusion { threshold: best_threshold, ..at_best }].into_iter().chain(thinned).collect();
+    let mut thresholds: Vec<Confusion> =
+        [Confusion { threshold: best_threshold, ..at_best }].into_iter().chain(thinned).collect();
     thresholds.sort_by(|a, b| a.threshold.total_cmp(&b.threshold));
     thresholds.dedup_by_key(|point| point.threshold);
     Assessment { predictor, scores: scores(test), calibration: calibration(&curve), thresholds, best_threshold }
@@ -82,7 +89,10 @@ fn calibration(curve: &[Confusion]) -> Vec<CalibrationBin> {
             expected += point.threshold * (called(&point) - called(&std::mem::replace(&mut before, point)));
         }
         let weight = called(&before) - called(&start);
-        bins.push(CalibrationBin { predicted: expected / weight, observed: (before.true_positives - start.true_positives) / weight });
+        bins.push(CalibrationBin {
+            predicted: expected / weight,
+            observed: (before.true_positives - start.true_positives) / weight,
+        });
     }
     bins.reverse();
     bins

@@ -18,7 +18,11 @@ const AS_GOOD: f64 = 0.005;
 async fn predict(scorer: &Scorer, cases: &[Case], horizon_days: f64, monitor: Monitor<'_>) -> Outcome<Vec<Prediction>> {
     let queries: Vec<_> = cases.iter().map(|case| case.query.clone()).collect();
     let answers = scorer.ahead(&queries, horizon_days, monitor).await?;
-    let prediction = |(case, z): (&Case, f64)| Prediction { probability: scorer.probability(z), converted: case.converted, weight: case.weight };
+    let prediction = |(case, z): (&Case, f64)| Prediction {
+        probability: scorer.probability(z),
+        converted: case.converted,
+        weight: case.weight,
+    };
     Ok(cases.iter().zip(answers.into_iter().map(|answer| answer.z)).map(prediction).collect())
 }
 
@@ -36,19 +40,29 @@ pub async fn held_out(scorer: &Scorer, split: &Split, horizon_days: f64, monitor
 }
 
 /// Trains again on the log as it stood before its last period, and tests on that period.
-pub async fn last_period(learner: &Learner, horizon_days: f64, compute: &Compute, monitor: Monitor<'_>) -> Outcome<Option<Comparison>> {
+pub async fn last_period(
+    learner: &Learner,
+    horizon_days: f64,
+    compute: &Compute,
+    monitor: Monitor<'_>,
+) -> Outcome<Option<Comparison>> {
     let journeys = &learner.prepared.journeys;
     let Some(cutoff) = cutoff_day(journeys) else { return Ok(None) };
     let mut past = journeys.filtered(|touch| journeys.touch_days[touch] < cutoff, |conversion| conversion.day < cutoff);
     past.span.end = cutoff;
     let past = Rc::new(past);
-    let earlier = Learner::with_settings(Prepared { journeys: past.clone(), ..learner.prepared.clone() }, learner.settings.clone(), learner.seed);
+    let earlier = Learner::with_settings(
+        Prepared { journeys: past.clone(), ..learner.prepared.clone() },
+        learner.settings.clone(),
+        learner.seed,
+    );
     if cannot_learn(&earlier).is_some() {
         return Ok(None);
     }
     let (validation, everyone) = (&earlier.split.validation, Shares::everyone(journeys));
     let training = everyone.without(validation);
-    let (model, _) = Plan { validation: Some(validation), ..earlier.plan(&training) }.fit(compute, monitor.span(0.0, 0.8)).await?;
+    let (model, _) =
+        Plan { validation: Some(validation), ..earlier.plan(&training) }.fit(compute, monitor.span(0.0, 0.8)).await?;
     let model = Rc::new(model);
 
     let cases = Cases::new(&model, journeys, cutoff, horizon_days);
@@ -59,7 +73,8 @@ pub async fn last_period(learner: &Learner, horizon_days: f64, compute: &Compute
 }
 
 fn cutoff_day(journeys: &Journeys) -> Option<f64> {
-    let mut days: Vec<f64> = journeys.touch_days.iter().copied().step_by(journeys.touch_days.len() / 100_000 + 1).collect();
+    let mut days: Vec<f64> =
+        journeys.touch_days.iter().copied().step_by(journeys.touch_days.len() / 100_000 + 1).collect();
     days.sort_by(f64::total_cmp);
     days.get(((1.0 - LAST_PERIOD) * days.len() as f64) as usize).copied().filter(|_| journeys.clock.is_shared())
 }
@@ -72,13 +87,23 @@ struct Past<'a> {
 }
 
 impl Past<'_> {
-    async fn compare(&self, scorer: &Scorer, cases: &Cases, tested: &Shares, monitor: Monitor<'_>) -> Outcome<Comparison> {
+    async fn compare(
+        &self,
+        scorer: &Scorer,
+        cases: &Cases,
+        tested: &Shares,
+        monitor: Monitor<'_>,
+    ) -> Outcome<Comparison> {
         let test = cases.of(tested);
         let on_validation = predict(self.scorer, &self.validation, cases.horizon_days, monitor.span(0.0, 0.2)).await?;
         let on_test = predict(scorer, &test, cases.horizon_days, monitor.span(0.2, 0.4)).await?;
         let mut predictors = vec![metrics::assess(Predictor::Network, &on_test, &on_validation)];
         let simple = [Predictor::Logistic, Predictor::LengthOnly, Predictor::TimingOnly, Predictor::LastChannelOnly];
-        for (done, predictor) in simple.into_iter().enumerate().filter(|&(_, predictor)| predictor != Predictor::TimingOnly || scorer.journeys.clock.has_times()) {
+        for (done, predictor) in simple
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, predictor)| predictor != Predictor::TimingOnly || scorer.journeys.clock.has_times())
+        {
             monitor.span(0.4, 1.0).step(done, simple.len()).await;
             let model = SimpleModel::fit(predictor, &self.scorer.journeys, &self.training);
             let on_validation = model.predict(&self.scorer.journeys, &self.validation);
@@ -92,7 +117,11 @@ impl Past<'_> {
 pub fn simple_rivals(comparison: &Comparison) -> Option<String> {
     let (network, simple) = comparison.predictors.split_first()?;
     let bar = network.scores.roc_auc? - AS_GOOD;
-    let rivals: Vec<String> = simple.iter().filter(|rival| rival.scores.roc_auc >= Some(bar)).map(|rival| words::quoted(rival.predictor.label())).collect();
+    let rivals: Vec<String> = simple
+        .iter()
+        .filter(|rival| rival.scores.roc_auc >= Some(bar))
+        .map(|rival| words::quoted(rival.predictor.label()))
+        .collect();
     let verb = if rivals.len() == 1 { "ranks" } else { "rank" };
     (!rivals.is_empty()).then(|| format!("{} {verb} held-out customers about as well as the network, or better. For prediction, a simpler model would do here.", words::list(rivals)))
 }

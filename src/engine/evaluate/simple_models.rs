@@ -29,12 +29,16 @@ impl SimpleModel {
 
     pub fn predict(&self, journeys: &Journeys, cases: &[Case]) -> Vec<Prediction> {
         let probability = |case: &Case| self.fitted.probability(features(self.predictor, journeys, &case.query));
-        cases.iter().map(|case| Prediction { probability: probability(case), converted: case.converted, weight: case.weight }).collect()
+        cases
+            .iter()
+            .map(|case| Prediction { probability: probability(case), converted: case.converted, weight: case.weight })
+            .collect()
     }
 }
 
 fn features(predictor: Predictor, journeys: &Journeys, query: &Query) -> Vec<Feature> {
-    let (channels, days) = (&journeys.touch_channels[query.touches.clone()], &journeys.touch_days[query.touches.clone()]);
+    let (channels, days) =
+        (&journeys.touch_channels[query.touches.clone()], &journeys.touch_days[query.touches.clone()]);
     let slots = journeys.channels.len().min(CHANNELS);
     let last_channel = channels.last().map(|channel| (channel.index().min(slots - 1), 1.0));
     match predictor {
@@ -51,9 +55,16 @@ fn features(predictor: Predictor, journeys: &Journeys, query: &Query) -> Vec<Fea
             let mut sorted: Vec<usize> = channels.iter().map(|channel| channel.index().min(slots - 1)).collect();
             sorted.sort_unstable();
             let counts = sorted.chunk_by(|a, b| a == b).map(|run| (slots + run[0], (run.len() as f64).ln_1p()));
-            let values = journeys.attributes.iter().map(|attribute| (attribute.codes[query.customer] as usize).min(VALUES - 1));
-            let attributes = values.enumerate().map(|(attribute, value)| (2 * slots + 1 + attribute * VALUES + value, 1.0));
-            last_channel.into_iter().chain(counts).chain(query.converted_before.then_some((2 * slots, 1.0))).chain(attributes).collect()
+            let values =
+                journeys.attributes.iter().map(|attribute| (attribute.codes[query.customer] as usize).min(VALUES - 1));
+            let attributes =
+                values.enumerate().map(|(attribute, value)| (2 * slots + 1 + attribute * VALUES + value, 1.0));
+            last_channel
+                .into_iter()
+                .chain(counts)
+                .chain(query.converted_before.then_some((2 * slots, 1.0)))
+                .chain(attributes)
+                .collect()
         }
     }
 }

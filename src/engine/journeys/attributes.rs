@@ -52,14 +52,19 @@ impl Objection {
 impl RowFacts {
     /// `row_is` gives a row's channel and whether it is a conversion.
     pub fn gather(source: &Source, row_is: impl Fn(usize) -> (Option<ChannelId>, bool)) -> Vec<Self> {
-        let candidates = free_columns(source).filter(|(header, _)| source.layout == Layout::Events && !describes_the_event(header));
+        let candidates =
+            free_columns(source).filter(|(header, _)| source.layout == Layout::Events && !describes_the_event(header));
         let judge = |(header, column): (&str, Option<&TextColumn>)| {
             Some(Self { key: squash(header), objection: Self::objection(column?, source.table.rows, &row_is)? })
         };
         candidates.filter_map(judge).collect()
     }
 
-    fn objection(column: &TextColumn, rows: usize, row_is: impl Fn(usize) -> (Option<ChannelId>, bool)) -> Option<Objection> {
+    fn objection(
+        column: &TextColumn,
+        rows: usize,
+        row_is: impl Fn(usize) -> (Option<ChannelId>, bool),
+    ) -> Option<Objection> {
         #[derive(Clone, Default)]
         struct Seen {
             channel: Option<ChannelId>,
@@ -94,8 +99,12 @@ impl RowFacts {
 /// The columns without a role; `None` for one whose values were too many to keep.
 fn free_columns<'a>(source: &Source<'a>) -> impl Iterator<Item = (&'a str, Option<&'a TextColumn>)> {
     let table = source.table;
-    let is_free = move |index: &usize| !source.roles.iter().any(|role| table.roles[role] == *index) && !table.steps.contains(index);
-    (0..table.headers.len()).filter(is_free).map(|index| (table.headers[index].as_str(), table.columns[index].as_text()))
+    let is_free = move |index: &usize| {
+        !source.roles.iter().any(|role| table.roles[role] == *index) && !table.steps.contains(index)
+    };
+    (0..table.headers.len())
+        .filter(is_free)
+        .map(|index| (table.headers[index].as_str(), table.columns[index].as_text()))
 }
 
 pub(super) fn choose(
@@ -110,12 +119,20 @@ pub(super) fn choose(
     let read = |header: &str| read(header, sources, &joined, origins);
     if let Some(chosen) = chosen {
         if chosen.len() > MOST_ATTRIBUTES {
-            return Err(Problem::new(format!("`attributes` may name at most {MOST_ATTRIBUTES} columns.")).with(Remedy::Columns));
+            return Err(
+                Problem::new(format!("`attributes` may name at most {MOST_ATTRIBUTES} columns.")).with(Remedy::Columns)
+            );
         }
         let attribute = |name: &String| match read(name) {
             Some(attribute) => Ok(attribute),
-            None if sources.iter().all(|source| source.table.find(name).is_none()) => Err(missing_column("attributes", name, sources)),
-            None => Err(Problem::new(format!("{} cannot be an attribute: it has too many values, or describes no touch.", words::quoted(name))).with(Remedy::Columns)),
+            None if sources.iter().all(|source| source.table.find(name).is_none()) => {
+                Err(missing_column("attributes", name, sources))
+            }
+            None => Err(Problem::new(format!(
+                "{} cannot be an attribute: it has too many values, or describes no touch.",
+                words::quoted(name)
+            ))
+            .with(Remedy::Columns)),
         };
         let mut attributes = chosen.iter().map(attribute).collect::<Outcome<Vec<_>>>()?;
         attributes.sort_by_key(|attribute| squash(&attribute.name));
@@ -152,7 +169,8 @@ pub(super) fn choose(
         left_out.entry(objection).or_default().push(words::quoted(header));
     }
     if !left_out.is_empty() {
-        let groups = left_out.iter().map(|(objection, headers)| format!("{} ({})", words::list(headers), objection.label()));
+        let groups =
+            left_out.iter().map(|(objection, headers)| format!("{} ({})", words::list(headers), objection.label()));
         notices.push(format!("Not used as customer attributes: {}.", groups.collect::<Vec<_>>().join("; ")));
     }
     Ok(attributes)
@@ -162,7 +180,9 @@ const NO_ROW: u32 = u32::MAX;
 
 /// For an attributes file, each customer's row in it.
 fn join(source: &mut Source, journeys: &Journeys) -> Vec<u32> {
-    let Some(ids) = source.text(Role::Customer).filter(|_| source.layout == Layout::Attributes) else { return Vec::new() };
+    let Some(ids) = source.text(Role::Customer).filter(|_| source.layout == Layout::Attributes) else {
+        return Vec::new();
+    };
     let table = source.table;
     let mut customer_of = vec![NO_ROW; ids.values.len()];
     for customer in 0..journeys.customers() {
@@ -175,7 +195,9 @@ fn join(source: &mut Source, journeys: &Journeys) -> Vec<u32> {
             None => source.set_aside(row, Reason::UnknownCustomer),
             Some(kept) if *kept == NO_ROW => *kept = row as u32,
             // The text decides which row stays, so that the file's order does not.
-            Some(kept) if cells(row).lt(cells(*kept as usize)) => source.set_aside(std::mem::replace(kept, row as u32) as usize, Reason::RepeatedCustomer),
+            Some(kept) if cells(row).lt(cells(*kept as usize)) => {
+                source.set_aside(std::mem::replace(kept, row as u32) as usize, Reason::RepeatedCustomer)
+            }
             Some(_) => source.set_aside(row, Reason::RepeatedCustomer),
         }
     }
@@ -233,7 +255,8 @@ fn objection(attribute: &Attribute, journeys: &Journeys) -> Option<Objection> {
         let sample = &attribute.values[..attribute.values.len().min(100)];
         2 * sample.iter().filter(|value| test(value)).count() > sample.len()
     };
-    let is_numbers = mostly(&|value| number::parse(value, DecimalMark::Point).is_some() && !value.contains(char::is_alphabetic));
+    let is_numbers =
+        mostly(&|value| number::parse(value, DecimalMark::Point).is_some() && !value.contains(char::is_alphabetic));
     if !is_numbers && mostly(&|value| time::parse(value).is_some() || value.contains(':') && value.len() <= 8) {
         Some(Objection::NotAboutTheCustomer)
     } else if !is_numbers && attribute.values.len() > 20.max(journeys.customers() / 4) {

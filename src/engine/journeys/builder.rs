@@ -79,7 +79,9 @@ impl JourneysBuilder {
         let mut journeys = self.0;
         let counts = journeys.touches_by_channel();
         let mut ranked: Vec<usize> = (0..counts.len()).filter(|&channel| counts[channel] > 0.0).collect();
-        ranked.sort_by(|&a, &b| counts[b].total_cmp(&counts[a]).then_with(|| journeys.channels[a].cmp(&journeys.channels[b])));
+        ranked.sort_by(|&a, &b| {
+            counts[b].total_cmp(&counts[a]).then_with(|| journeys.channels[a].cmp(&journeys.channels[b]))
+        });
         let mut rank_of = vec![ChannelId(0); counts.len()];
         for (rank, &channel) in ranked.iter().enumerate() {
             rank_of[channel] = ChannelId(rank as u16);

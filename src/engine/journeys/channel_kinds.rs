@@ -6,7 +6,9 @@ use crate::engine::table::text::fold;
 pub fn is_direct(name: &str) -> bool {
     let name = fold(name);
     let words = words_of(&name);
-    let is_campaign = |word: &&str| ["mail", "mailing", "marketing", "response", "buy", "sales", "message", "display", "ads", "cpc"].contains(word);
+    let is_campaign = |word: &&str| {
+        ["mail", "mailing", "marketing", "response", "buy", "sales", "message", "display", "ads", "cpc"].contains(word)
+    };
     matches!(words.first(), Some(&("direct" | "direkt" | "directo" | "прямые"))) && !words.iter().any(is_campaign)
 }
 
@@ -17,7 +19,8 @@ pub fn is_payment_or_login(name: &str) -> bool {
     const HOSTS: [&str; 4] = ["accounts.google.", "pay.google.", "payments.amazon.", "shop.app"];
     let name = fold(name);
     let words = words_of(&name);
-    let is_marketing = words.iter().any(|word| ["email", "mail", "cpc", "sms", "push", "ads", "affiliate"].contains(word));
+    let is_marketing =
+        words.iter().any(|word| ["email", "mail", "cpc", "sms", "push", "ads", "affiliate"].contains(word));
     !is_marketing && (has_any(&words, WORDS) || HOSTS.iter().any(|host| name.starts_with(host)))
 }
 
@@ -41,7 +44,8 @@ pub(super) fn group(name: &str) -> Option<&'static str> {
     let name = fold(name);
     let (source, medium) = name.rsplit_once('/')?;
     let (source, medium) = (words_of(source), words_of(medium));
-    let paid = has_any(&medium, "cpc cpv cpa cpp ppc retargeting") || medium.iter().any(|word| word.starts_with("paid"));
+    let paid =
+        has_any(&medium, "cpc cpv cpa cpp ppc retargeting") || medium.iter().any(|word| word.starts_with("paid"));
     let by_payment = |paid_group, organic_group| if paid { paid_group } else { organic_group };
     Some(if has_any(&medium, "email mail newsletter") || has_any(&source, "email mail newsletter") {
         "Email"

@@ -30,7 +30,9 @@ impl ChannelNames {
         self.touches.resize(self.spellings.len(), 0.0);
         if self.spellings.len() > limits::CHANNEL_NAMES {
             let most = words::whole(limits::CHANNEL_NAMES as f64);
-            let message = format!("There are over {most} channel names. Check that the right column is the channel (`columns.channel`).");
+            let message = format!(
+                "There are over {most} channel names. Check that the right column is the channel (`columns.channel`)."
+            );
             return Err(Problem::new(message).with(Remedy::Columns));
         }
         Ok(code)
@@ -51,7 +53,9 @@ impl ChannelNames {
         let ruled = Merged::new(in_file.ranked.iter().map(|(name, touches)| Some((apply(rules, name)?, *touches))));
         let keep = if ruled.ranked.len() > rules.keep { rules.keep } else { usize::MAX };
         let name_at = |rank: usize, name: &String| if rank < keep { name.clone() } else { OTHER.to_owned() };
-        let kept = Merged::new(ruled.ranked.iter().enumerate().map(|(rank, (name, touches))| Some((name_at(rank, name), *touches))));
+        let kept = Merged::new(
+            ruled.ranked.iter().enumerate().map(|(rank, (name, touches))| Some((name_at(rank, name), *touches))),
+        );
         if ruled.ranked.len() > keep {
             notices.push(format!(
                 "Kept the {} with the most touches, and gathered the other {} as {OTHER}.",

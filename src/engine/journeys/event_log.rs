@@ -41,7 +41,8 @@ pub(super) async fn build(
     notices: &mut Vec<String>,
     monitor: Monitor<'_>,
 ) -> Outcome<Built> {
-    let Tagged { logs, ids, names, clock } = event_rows::tag(sources, event, recipe, notices, monitor.span(0.0, 0.3)).await?;
+    let Tagged { logs, ids, names, clock } =
+        event_rows::tag(sources, event, recipe, notices, monitor.span(0.0, 0.3)).await?;
     let channels = names.resolve(&recipe.channels, notices);
     notices.extend(logs.iter().flat_map(|log| log.outcomes.notices()));
 
@@ -62,7 +63,10 @@ pub(super) async fn build(
 
     let flag_is_outcome = flag_is_outcome(&starts, &events);
     if flag_is_outcome {
-        notices.push("The conversion flag is the same on all of a customer's rows, so it counts once, at their last touch.".to_owned());
+        notices.push(
+            "The conversion flag is the same on all of a customer's rows, so it counts once, at their last touch."
+                .to_owned(),
+        );
     }
     let mut writer = Writer {
         builder: JourneysBuilder::new(channels.names.clone(), clock, recipe.journeys.lookback_days, ids.clone()),
@@ -94,13 +98,26 @@ pub(super) async fn build(
 }
 
 /// A counting sort. Gives the customers' codes by id, where each one's events start, and the events.
-fn group_by_customer(logs: &[EventRows], channels: &[Option<ChannelId>], ids: &Dictionary) -> (Vec<u32>, Vec<u32>, Vec<Event>) {
+fn group_by_customer(
+    logs: &[EventRows],
+    channels: &[Option<ChannelId>],
+    ids: &Dictionary,
+) -> (Vec<u32>, Vec<u32>, Vec<Event>) {
     fn each_event(logs: &[EventRows], channels: &[Option<ChannelId>], mut take: impl FnMut(usize, Event)) {
         for log in logs {
             for (row, tag) in log.tags.iter().enumerate() {
-                let channel = tag.spelling().and_then(|spelling| channels[spelling]).map_or(Event::NO_CHANNEL, |id| id.0);
-                let mut event = Event { day: log.day(row), row: (log.start + row) as u32, channel, converts: tag.converts(), is_implied: false };
-                if let Some(day) = log.conversion_days.map(|days| days[row]).filter(|day| event.converts && !day.is_nan()) {
+                let channel =
+                    tag.spelling().and_then(|spelling| channels[spelling]).map_or(Event::NO_CHANNEL, |id| id.0);
+                let mut event = Event {
+                    day: log.day(row),
+                    row: (log.start + row) as u32,
+                    channel,
+                    converts: tag.converts(),
+                    is_implied: false,
+                };
+                if let Some(day) =
+                    log.conversion_days.map(|days| days[row]).filter(|day| event.converts && !day.is_nan())
+                {
                     take(log.customer(row), Event { day, channel: Event::NO_CHANNEL, is_implied: true, ..event });
                     event.converts = false;
                 }
@@ -184,7 +201,9 @@ impl<'a, 's> Writer<'a, 's> {
             let (log, row) = self.locate(event);
             self.sources[log.source].table.columns.iter().filter_map(Column::as_text).map(move |column| column.get(row))
         };
-        a.day.total_cmp(&b.day).then_with(|| (a.converts, a.channel).cmp(&(b.converts, b.channel)).then_with(|| cells(a).cmp(cells(b))))
+        a.day
+            .total_cmp(&b.day)
+            .then_with(|| (a.converts, a.channel).cmp(&(b.converts, b.channel)).then_with(|| cells(a).cmp(cells(b))))
     }
 
     fn write(&mut self, events: &[Event]) {
@@ -197,7 +216,9 @@ impl<'a, 's> Writer<'a, 's> {
             }
             let drops_direct = match self.rules.direct {
                 DirectRule::Keep => false,
-                DirectRule::OnlyAlone => journey.iter().filter_map(Event::channel).any(|channel| !self.direct[channel.index()]),
+                DirectRule::OnlyAlone => {
+                    journey.iter().filter_map(Event::channel).any(|channel| !self.direct[channel.index()])
+                }
                 DirectRule::Drop => true,
             };
             for (index, event) in journey.iter().enumerate() {
@@ -259,6 +280,11 @@ impl<'a, 's> Writer<'a, 's> {
         let has_own_time = event.day.is_finite();
         let day = if has_own_time { event.day } else { latest.map_or(f64::NAN, |latest| latest.day) };
         let on_touch = event.channel().is_some() || !has_own_time;
-        self.builder.convert(day, log.outcomes.count(row).unwrap_or(1.0), amounts.iter().fold(0.0, |sum, amount| sum + amount), on_touch);
+        self.builder.convert(
+            day,
+            log.outcomes.count(row).unwrap_or(1.0),
+            amounts.iter().fold(0.0, |sum, amount| sum + amount),
+            on_touch,
+        );
     }
 }

@@ -91,17 +91,24 @@ pub(super) async fn tag<'a>(
     let dates = date_range(&recipe.journeys, clock)?;
     let all_times: Vec<&TimeColumn> = sources.iter().filter_map(|source| source.table.times(Role::Time)).collect();
     let several = sources.iter().filter(|source| is_log(source)).count() > 1;
-    let (mut ids, mut names, mut logs, mut start) = (Rc::<Dictionary>::default(), ChannelNames::default(), Vec::new(), 0);
+    let (mut ids, mut names, mut logs, mut start) =
+        (Rc::<Dictionary>::default(), ChannelNames::default(), Vec::new(), 0);
 
     let count = sources.len();
     for (index, source) in sources.iter_mut().enumerate().filter(|(_, source)| is_log(source)) {
         let table = source.table;
         let Some(customers) = source.text(Role::Customer) else { continue };
         let days = |role| {
-            let times = table.times(role).filter(|_| source.has(role) && (clock.has_times() || source.layout == Layout::Events));
-            times.map(|times| times.days(recipe.file.date_order, &all_times)).transpose().map_err(|problem| problem.in_file(&table.name))
+            let times = table
+                .times(role)
+                .filter(|_| source.has(role) && (clock.has_times() || source.layout == Layout::Events));
+            times
+                .map(|times| times.days(recipe.file.date_order, &all_times))
+                .transpose()
+                .map_err(|problem| problem.in_file(&table.name))
         };
-        let shared_codes = several.then(|| customers.values.iter().map(|id| Rc::make_mut(&mut ids).intern(id)).collect());
+        let shared_codes =
+            several.then(|| customers.values.iter().map(|id| Rc::make_mut(&mut ids).intern(id)).collect());
         if !several {
             ids = customers.values.clone();
         }
@@ -163,7 +170,8 @@ fn clock(sources: &[Source]) -> Outcome<Clock> {
     let Some(first) = sources.iter().find(|source| source.layout == Layout::Events) else { return Ok(Clock::Steps) };
     let clock = clock_of(first);
     let must_agree = |source: &&Source| {
-        source.layout == Layout::Events || source.layout == Layout::Conversions && source.has(Role::Time) && clock.has_times()
+        source.layout == Layout::Events
+            || source.layout == Layout::Conversions && source.has(Role::Time) && clock.has_times()
     };
     match sources.iter().filter(must_agree).find(|source| clock_of(source) != clock) {
         None => Ok(clock),
@@ -175,11 +183,14 @@ fn clock(sources: &[Source]) -> Outcome<Clock> {
 }
 
 fn date_range(rules: &JourneyRules, clock: Clock) -> Outcome<Range<f64>> {
-    let day = |key: &str, text: &Option<String>, open: f64| match text.as_deref().map(|text| (text, time::parse(text))) {
+    let day = |key: &str, text: &Option<String>, open: f64| match text.as_deref().map(|text| (text, time::parse(text)))
+    {
         None => Ok(open),
         Some(_) if clock != Clock::Calendar => Err(Problem::new(format!("`journeys.{key}` needs a file with dates."))),
         Some((_, Some(Moment::Certain(day)))) => Ok(day.floor()),
-        Some((text, _)) => Err(Problem::new(format!("`journeys.{key}` is {}; write it as 2026-03-31.", words::quoted(text)))),
+        Some((text, _)) => {
+            Err(Problem::new(format!("`journeys.{key}` is {}; write it as 2026-03-31.", words::quoted(text))))
+        }
     };
     Ok(day("from", &rules.from, f64::NEG_INFINITY)?..day("to", &rules.to, f64::INFINITY)? + 1.0)
 }
@@ -196,7 +207,8 @@ struct Spellings<'a> {
 
 impl<'a> Spellings<'a> {
     fn new(file: &Source<'a>) -> Self {
-        let [channel, source, medium, click_ids] = [Role::Channel, Role::Source, Role::Medium, Role::ClickId].map(|role| file.text(role));
+        let [channel, source, medium, click_ids] =
+            [Role::Channel, Role::Source, Role::Medium, Role::ClickId].map(|role| file.text(role));
         Self { channel, source, medium, click_ids, known: HashMap::default(), outranked: false }
     }
 

@@ -15,7 +15,9 @@ fn is_telling(groups: &[Counts], [others, converters]: Counts) -> bool {
 
 pub(super) fn attribute_leaks(attribute: &Attribute, journeys: &Journeys) -> bool {
     let (mut by_value, mut all) = (vec![[0.0; 2]; attribute.values.len()], [0.0; 2]);
-    for (customer, &code) in attribute.codes.iter().enumerate().filter(|&(customer, _)| !journeys.touches_of(customer).is_empty()) {
+    for (customer, &code) in
+        attribute.codes.iter().enumerate().filter(|&(customer, _)| !journeys.touches_of(customer).is_empty())
+    {
         let outcome = usize::from(!journeys.conversions_of(customer).is_empty());
         by_value[code as usize][outcome] += journeys.people(customer);
         all[outcome] += journeys.people(customer);
@@ -39,8 +41,12 @@ pub fn warnings(journeys: &Journeys) -> Vec<String> {
     let channels = journeys.channels.iter().zip(by_channel).filter(|&(_, counts)| is_telling(&[counts], all)).map(|(name, _)| {
         format!("The channel {} gives the outcome away: nearly everyone who has it converts. If it is part of buying, such as an order confirmation, exclude it with a channel rule.", words::quoted(name))
     });
-    let attributes = journeys.attributes.iter().filter(|attribute| attribute_leaks(attribute, journeys)).map(|attribute| {
-        format!("The attribute {} gives the outcome away, which leaves little for the channels to explain.", words::quoted(&attribute.name))
-    });
+    let attributes =
+        journeys.attributes.iter().filter(|attribute| attribute_leaks(attribute, journeys)).map(|attribute| {
+            format!(
+                "The attribute {} gives the outcome away, which leaves little for the channels to explain.",
+                words::quoted(&attribute.name)
+            )
+        });
     channels.chain(attributes).collect()
 }

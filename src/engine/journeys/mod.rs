@@ -217,7 +217,11 @@ impl Journeys {
             values: attribute.values.clone(),
             codes: originals.iter().map(|&original| attribute.codes[original]).collect(),
         };
-        Self { attributes: Rc::new(self.attributes.iter().map(copy).collect()), span: self.span.clone(), ..builder.finish() }
+        Self {
+            attributes: Rc::new(self.attributes.iter().map(copy).collect()),
+            span: self.span.clone(),
+            ..builder.finish()
+        }
     }
 
     /// Only the touches, by index, and the conversions that pass a test.

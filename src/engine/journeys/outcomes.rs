@@ -125,7 +125,9 @@ impl<'a> Outcomes<'a> {
         match &self.marker {
             Marker::Column(counts) => counts.get(row),
             // A negative amount is a refund, and no conversion.
-            Marker::Revenue => self.revenue.as_ref()?.get(row).filter(|&amount| amount >= 0.0).map(|amount| f64::from(amount > 0.0)),
+            Marker::Revenue => {
+                self.revenue.as_ref()?.get(row).filter(|&amount| amount >= 0.0).map(|amount| f64::from(amount > 0.0))
+            }
             Marker::EveryRow => Some(1.0),
             Marker::Nothing => Some(0.0),
         }
@@ -140,7 +142,9 @@ impl<'a> Outcomes<'a> {
     }
 
     pub fn notices(&self) -> Vec<String> {
-        let (Some(revenue), Some(header)) = (&self.revenue, self.table.header(Role::Revenue)) else { return Vec::new() };
+        let (Some(revenue), Some(header)) = (&self.revenue, self.table.header(Role::Revenue)) else {
+            return Vec::new();
+        };
         let (header, mut notices) = (words::quoted(header), Vec::new());
         if matches!(self.marker, Marker::Revenue) {
             notices.push(format!("A row with an amount in {header} counts as a conversion."));
@@ -165,11 +169,17 @@ impl<'a> Outcomes<'a> {
             ));
         }
         if stray > 0.0 {
-            notices.push(format!("Left out the amount in {header} on {} without a conversion.", words::counted(stray, "row")));
+            notices.push(format!(
+                "Left out the amount in {header} on {} without a conversion.",
+                words::counted(stray, "row")
+            ));
         }
         let currencies: BTreeSet<String> = revenue.column.values.iter().filter_map(number::currency).collect();
         if currencies.len() > 1 {
-            notices.push(format!("{header} mixes {}. The amounts are added as they stand, unconverted.", words::list(currencies)));
+            notices.push(format!(
+                "{header} mixes {}. The amounts are added as they stand, unconverted.",
+                words::list(currencies)
+            ));
         }
         notices
     }
@@ -204,7 +214,8 @@ pub(super) fn conversion_values<'a>(tables: impl Iterator<Item = &'a Table>) -> 
 /// The event that is the conversion: the recipe's, which must be there, or else the likeliest.
 pub(super) fn conversion_event(chosen: Option<&str>, values: &[String]) -> Outcome<Option<String>> {
     let Some(chosen) = chosen else {
-        let is_flag = |value: &String| YES.iter().chain(&NO).any(|flag| *flag == fold(value)) || value.parse::<f64>().is_ok();
+        let is_flag =
+            |value: &String| YES.iter().chain(&NO).any(|flag| *flag == fold(value)) || value.parse::<f64>().is_ok();
         let named = |event| values.iter().find(|value| squash(value) == event).cloned();
         return Ok(CONVERSION_EVENTS.split_whitespace().find_map(named).filter(|_| !values.iter().all(is_flag)));
     };
@@ -212,6 +223,7 @@ pub(super) fn conversion_event(chosen: Option<&str>, values: &[String]) -> Outco
         return Ok(Some(chosen.to_owned()));
     }
     let values = words::list(values.iter().map(words::quoted));
-    let message = format!("No row has the conversion {} (`conversion_value`). The column holds {values}.", words::quoted(chosen));
+    let message =
+        format!("No row has the conversion {} (`conversion_value`). The column holds {values}.", words::quoted(chosen));
     Err(Problem::new(message).with(Remedy::Columns))
 }

@@ -35,7 +35,9 @@ pub(super) async fn build(
     monitor: Monitor<'_>,
 ) -> Outcome<Built> {
     if recipe.journeys.from.is_some() || recipe.journeys.to.is_some() {
-        return Err(Problem::new("A date range (`journeys.from`, `journeys.to`) needs a file with dates; a path table has none."));
+        return Err(Problem::new(
+            "A date range (`journeys.from`, `journeys.to`) needs a file with dates; a path table has none.",
+        ));
     }
     let (mut names, mut rows, mut facts) = (ChannelNames::default(), Vec::new(), Vec::new());
     let count = sources.len();
@@ -57,16 +59,26 @@ pub(super) async fn build(
     let (mut ids, mut origins) = (Dictionary::default(), Origins::default());
     for (number, row) in (1..).zip(&rows) {
         let day = |step: usize| row.days.as_ref().map_or(step as f64, |days| days[step]);
-        let touches = row.steps.iter().enumerate().filter_map(|(step, &spelling)| Some((channels.ids[spelling as usize]?, day(step))));
+        let touches = row
+            .steps
+            .iter()
+            .enumerate()
+            .filter_map(|(step, &spelling)| Some((channels.ids[spelling as usize]?, day(step))));
         let touches = apply_rules(touches.collect(), &recipe.journeys, &direct);
         let own_id = sources[row.source].text(Role::Customer).map(|ids| ids.get(row.row)).filter(|id| !id.is_empty());
         let id = own_id.map_or_else(|| format!("Path {number}"), str::to_owned);
-        for (people, converted) in [(row.conversions, true), (row.others, false)].into_iter().filter(|&(people, _)| people > 0.0) {
+        for (people, converted) in
+            [(row.conversions, true), (row.others, false)].into_iter().filter(|&(people, _)| people > 0.0)
+        {
             touches.iter().for_each(|&(channel, day)| builder.touch(channel, day));
             if converted {
                 builder.convert(day(row.steps.len() - 1), people, row.revenue, true);
             }
-            let code = if converted || row.conversions == 0.0 { ids.intern(&id) } else { ids.intern(&format!("{id}, not converted")) };
+            let code = if converted || row.conversions == 0.0 {
+                ids.intern(&id)
+            } else {
+                ids.intern(&format!("{id}, not converted"))
+            };
             builder.end_customer(code, people);
             origins.push(row.source, row.row);
         }
@@ -121,9 +133,15 @@ async fn read_rows(
         touches += steps.len();
         if touches > limits::TOUCHES {
             let most = words::whole(limits::TOUCHES as f64);
-            return Err(Problem::new(format!("The paths hold over {most} touches, the most that fit in a browser tab.")).in_file(&table.name));
+            return Err(Problem::new(format!(
+                "The paths hold over {most} touches, the most that fit in a browser tab."
+            ))
+            .in_file(&table.name));
         }
-        let days = source.text(Role::Lapses).and_then(|lapses| days_from_lapses(lapses.get(row))).filter(|days| days.len() == steps.len());
+        let days = source
+            .text(Role::Lapses)
+            .and_then(|lapses| days_from_lapses(lapses.get(row)))
+            .filter(|days| days.len() == steps.len());
         rows.push(PathRow { source: index, row, steps, days, conversions, revenue: outcomes.revenue(row), others });
     }
     Ok(rows)
@@ -135,7 +153,10 @@ fn check_outcome_is_named(source: &Source) -> Outcome<()> {
     let is_count = |index: &usize| {
         let is_whole = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         let is_free = !table.roles.values().any(|role| role == index) && !table.steps.contains(index);
-        is_free && table.columns[*index].as_text().is_some_and(|column| column.values.len() > 1 && column.values.iter().all(is_whole))
+        is_free
+            && table.columns[*index]
+                .as_text()
+                .is_some_and(|column| column.values.len() > 1 && column.values.iter().all(is_whole))
     };
     match (0..table.headers.len()).find(is_count) {
         Some(index) if !source.has(Role::Conversion) && !source.has(Role::Journeys) => {
@@ -156,8 +177,16 @@ type Steps<'a> = (Vec<(&'a str, usize)>, Option<bool>);
 fn steps<'a>(source: &Source<'a>, row: usize) -> Option<Steps<'a>> {
     let table = source.table;
     let mut names: Vec<&str> = match source.text(Role::Path) {
-        Some(paths) => split_path(Some(paths.get(row)).filter(|path| !is_missing(path) && time::parse(path).is_none())?),
-        None => table.steps.iter().filter_map(|&index| table.columns[index].as_text()).map(|column| column.get(row)).filter(|name| !is_missing(name)).collect(),
+        Some(paths) => {
+            split_path(Some(paths.get(row)).filter(|path| !is_missing(path) && time::parse(path).is_none())?)
+        }
+        None => table
+            .steps
+            .iter()
+            .filter_map(|&index| table.columns[index].as_text())
+            .map(|column| column.get(row))
+            .filter(|name| !is_missing(name))
+            .collect(),
     };
     if names.len() > 1 && squash(names[0]) == "start" {
         names.remove(0);
@@ -190,12 +219,15 @@ fn split_path(path: &str) -> Vec<&str> {
 fn repeats(step: &str) -> (&str, usize) {
     let repeated = step.rsplit_once('×').or_else(|| step.rsplit_once(" x "));
     let repeated = repeated.filter(|(name, _)| !name.ends_with(|mark: char| mark.is_ascii_digit()));
-    repeated.and_then(|(name, count)| Some((name.trim(), count.trim().parse().ok().filter(|&count| count > 0)?))).unwrap_or((step, 1))
+    repeated
+        .and_then(|(name, count)| Some((name.trim(), count.trim().parse().ok().filter(|&count| count > 0)?)))
+        .unwrap_or((step, 1))
 }
 
 /// Lapses are seconds before the last touch, oldest first.
 fn days_from_lapses(text: &str) -> Option<Vec<f64>> {
-    let lapse = |text: &str| text.trim_matches([' ', '[', ']']).parse::<f64>().ok().filter(|lapse| (0.0..1e12).contains(lapse));
+    let lapse =
+        |text: &str| text.trim_matches([' ', '[', ']']).parse::<f64>().ok().filter(|lapse| (0.0..1e12).contains(lapse));
     let lapses: Vec<f64> = text.split([',', ';', '>']).map(lapse).collect::<Option<_>>()?;
     lapses.is_sorted_by(|a, b| a >= b).then(|| lapses.iter().map(|lapse| (lapses[0] - lapse) / SECONDS_A_DAY).collect())
 }

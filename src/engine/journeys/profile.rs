@@ -25,7 +25,8 @@ pub fn profile(assembled: &Assembled) -> DataProfile {
     let waits = if journeys.clock.has_times() { waits_in_days(journeys) } else { Vec::new() };
     let within = |days: f64| waits.iter().filter(|&&(wait, _)| wait <= days).fold(0.0, |sum, (_, count)| sum + count);
     let mut before = 0.0;
-    let wait_row = |&(days, label): &(f64, &str)| (label.to_owned(), within(days) - std::mem::replace(&mut before, within(days)));
+    let wait_row =
+        |&(days, label): &(f64, &str)| (label.to_owned(), within(days) - std::mem::replace(&mut before, within(days)));
     let covers_most = |&days: &f64| within(days) >= 0.95 * within(f64::INFINITY);
     DataProfile {
         channels: journeys.channels.iter().zip(journeys.touches_by_channel()).map(channel).collect(),
@@ -57,7 +58,8 @@ fn daily_conversions(journeys: &Journeys) -> Vec<(i32, f64)> {
 
 fn lengths(journeys: &Journeys) -> Vec<LengthRow> {
     let label = |length: usize| if length == LONGEST_ROW { format!("{length} or more") } else { length.to_string() };
-    let mut rows: Vec<_> = (0..=LONGEST_ROW).map(|length| LengthRow { touches: label(length), converting: 0.0, other: 0.0 }).collect();
+    let mut rows: Vec<_> =
+        (0..=LONGEST_ROW).map(|length| LengthRow { touches: label(length), converting: 0.0, other: 0.0 }).collect();
     for journey in journeys.all() {
         let row = &mut rows[journey.touches.len().min(LONGEST_ROW)];
         *(if journey.conversion.is_some() { &mut row.converting } else { &mut row.other }) += journey.weight;

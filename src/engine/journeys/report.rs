@@ -54,7 +54,8 @@ pub async fn assemble(tables: &[Table], recipe: &Recipe, monitor: Monitor<'_>) -
     let mut sources = sources::classify(tables, recipe);
     sources::check(&sources, recipe)?;
     let mut notices: Vec<String> = sources.iter().flat_map(|source| file_notices(source, tables.len() > 1)).collect();
-    let values = conversion_values(sources.iter().filter(|source| source.has(Role::Conversion)).map(|source| source.table));
+    let values =
+        conversion_values(sources.iter().filter(|source| source.has(Role::Conversion)).map(|source| source.table));
     let event = conversion_event(recipe.conversion_value.as_deref(), &values)?;
     if let Some(event) = event.as_ref().filter(|_| recipe.conversion_value.is_none()) {
         notices.push(format!("The event {} counts as the conversion.", words::quoted(event)));
@@ -68,13 +69,19 @@ pub async fn assemble(tables: &[Table], recipe: &Recipe, monitor: Monitor<'_>) -
     };
     // A conversion with neither a time nor a touch is placed at the end of the log.
     let end = journeys.span.end;
-    journeys.conversions.iter_mut().filter(|conversion| conversion.day.is_nan()).for_each(|conversion| conversion.day = end);
+    journeys
+        .conversions
+        .iter_mut()
+        .filter(|conversion| conversion.day.is_nan())
+        .for_each(|conversion| conversion.day = end);
     sources.iter().try_for_each(check_mostly_read)?;
     check_has_outcomes(&journeys, &sources, &values)?;
-    let attributes = attributes::choose(&mut sources, &journeys, &origins, &facts, recipe.attributes.as_deref(), &mut notices)?;
+    let attributes =
+        attributes::choose(&mut sources, &journeys, &origins, &facts, recipe.attributes.as_deref(), &mut notices)?;
     journeys.attributes = Rc::new(attributes);
 
-    let set_aside: Vec<SetAside> = sources.iter().flat_map(|source| source.ledger.summary(&source.table.name)).collect();
+    let set_aside: Vec<SetAside> =
+        sources.iter().flat_map(|source| source.ledger.summary(&source.table.name)).collect();
     notices.extend(set_aside.iter().map(|rows| set_aside_notice(rows, tables.len() > 1)));
     notices.extend(journey_notices(&journeys, is_log));
     notices.extend(leaks::warnings(&journeys));
@@ -110,7 +117,12 @@ fn totals(journeys: &Journeys, sources: &[Source]) -> Totals {
 /// An answer from a small part of a misread file would pass for the whole.
 fn check_mostly_read(source: &Source) -> Outcome<()> {
     let table = source.table;
-    for rows in source.ledger.summary(&table.name).iter().filter(|rows| 2 * rows.rows > (table.rows + table.rejected.rows()) as u64) {
+    for rows in source
+        .ledger
+        .summary(&table.name)
+        .iter()
+        .filter(|rows| 2 * rows.rows > (table.rows + table.rejected.rows()) as u64)
+    {
         let unreadable_time = table.times(Role::Time).and_then(|times| times.unreadable.as_ref());
         let advice = match (rows.reason, unreadable_time) {
             (Reason::NoTime, Some((line, text))) => format!(
@@ -118,8 +130,13 @@ fn check_mostly_read(source: &Source) -> Outcome<()> {
                 words::whole(*line as f64),
                 words::quoted(text)
             ),
-            (Reason::TooManyCells, _) => format!("Line {} is the first. Export again, with quotes around cells that hold the separator.", rows.first_lines[0]),
-            (Reason::NoTime | Reason::BadConversion | Reason::BadPath, _) => "Check the column roles (`columns`).".to_owned(),
+            (Reason::TooManyCells, _) => format!(
+                "Line {} is the first. Export again, with quotes around cells that hold the separator.",
+                rows.first_lines[0]
+            ),
+            (Reason::NoTime | Reason::BadConversion | Reason::BadPath, _) => {
+                "Check the column roles (`columns`).".to_owned()
+            }
             _ => continue,
         };
         let message = format!("Most rows have {}. {advice}", rows.reason.label());
@@ -129,17 +146,27 @@ fn check_mostly_read(source: &Source) -> Outcome<()> {
 }
 
 fn check_has_outcomes(journeys: &Journeys, sources: &[Source], values: &[String]) -> Outcome<()> {
-    let column = sources.iter().filter(|source| source.has(Role::Conversion)).find_map(|source| source.table.header(Role::Conversion));
+    let column = sources
+        .iter()
+        .filter(|source| source.has(Role::Conversion))
+        .find_map(|source| source.table.header(Role::Conversion));
     let message = if journeys.customers() == 0 {
         let reasons = sources.iter().flat_map(|source| source.ledger.summary("")).map(|rows| rows.reason.label());
         format!("No row could be used ({}). Check the column roles and the rules.", words::list(reasons))
     } else if journeys.conversions.is_empty() {
         let cause = match column.map(words::quoted) {
-            Some(column) if values.len() > 1 => format!("{column} holds {}; if one of these is the conversion, choose it (`conversion_value`)", words::list(values.iter().map(words::quoted))),
-            Some(column) => format!("No row is marked as one in {column}; choose another column if that is the wrong one (`columns.conversion`)"),
+            Some(column) if values.len() > 1 => format!(
+                "{column} holds {}; if one of these is the conversion, choose it (`conversion_value`)",
+                words::list(values.iter().map(words::quoted))
+            ),
+            Some(column) => format!(
+                "No row is marked as one in {column}; choose another column if that is the wrong one (`columns.conversion`)"
+            ),
             None => "No column marks them; choose one if it was missed (`columns.conversion`)".to_owned(),
         };
-        format!("There are no conversions, so there is no credit to share. {cause}. Otherwise add a file of conversions, or export a period that has some.")
+        format!(
+            "There are no conversions, so there is no credit to share. {cause}. Otherwise add a file of conversions, or export a period that has some."
+        )
     } else if journeys.channels.is_empty() {
         "There are conversions but no touches, so no channel can be given credit. Add a file of touches, or check the channel column and the rules.".to_owned()
     } else {
@@ -152,7 +179,11 @@ fn file_notices(source: &Source, several: bool) -> Vec<String> {
     let table = source.table;
     let mut notices = table.notices.clone();
     let guessed = table.guessed.iter().filter(|&&role| source.has(role));
-    let guesses: Vec<String> = guessed.filter_map(|&role| Some(format!("{} as the {}", words::quoted(table.header(role)?), role.label().to_lowercase()))).collect();
+    let guesses: Vec<String> = guessed
+        .filter_map(|&role| {
+            Some(format!("{} as the {}", words::quoted(table.header(role)?), role.label().to_lowercase()))
+        })
+        .collect();
     if !guesses.is_empty() {
         notices.push(format!("Going by their contents, took {}. Check that this is right.", words::list(guesses)));
     }
@@ -160,7 +191,9 @@ fn file_notices(source: &Source, several: bool) -> Vec<String> {
     if let Some(id) = source.text(Role::Customer).and_then(|ids| ids.values.iter().take(1000).find(is_rounded)) {
         notices.push(format!("A spreadsheet has rounded ids such as {}, so different customers may count as one. Export the ids as text.", words::quoted(id)));
     }
-    if source.text(Role::Source).is_some() && table.header(Role::Source).is_some_and(|header| header == "traffic_source.source") {
+    if source.text(Role::Source).is_some()
+        && table.header(Role::Source).is_some_and(|header| header == "traffic_source.source")
+    {
         notices.push("GA4's traffic_source is where a user first came from. For each visit's own source, export collected_traffic_source too.".to_owned());
     }
     match source.layout {
@@ -175,7 +208,11 @@ fn set_aside_notice(rows: &SetAside, several: bool) -> String {
     let file = if several { format!(" of {}", rows.file) } else { String::new() };
     let place = if rows.rows == 1 { "on" } else { "first on" };
     let line = words::whole(rows.first_lines[0] as f64);
-    format!("Set aside {}{file}: {} ({place} line {line}).", words::counted(rows.rows as f64, "row"), rows.reason.label())
+    format!(
+        "Set aside {}{file}: {} ({place} line {line}).",
+        words::counted(rows.rows as f64, "row"),
+        rows.reason.label()
+    )
 }
 
 fn journey_notices(journeys: &Journeys, is_log: bool) -> Vec<String> {
@@ -184,17 +221,25 @@ fn journey_notices(journeys: &Journeys, is_log: bool) -> Vec<String> {
     if journeys.clock == Clock::Steps && is_log {
         notices.push("The file has no dates, so only the order of each customer's rows is used.".to_owned());
     }
-    let has_two_channels = |customer| journeys.touch_channels[journeys.touches_of(customer)].windows(2).any(|pair| pair[0] != pair[1]);
+    let has_two_channels =
+        |customer| journeys.touch_channels[journeys.touches_of(customer)].windows(2).any(|pair| pair[0] != pair[1]);
     if !customers().any(has_two_channels) {
         notices.push("No customer has two channels, so there is no multi-touch credit to share.".to_owned());
     }
     for customer in customers().filter(|&customer| journeys.touches_of(customer).len() > BOT_TOUCHES).take(3) {
         let touches = words::counted(journeys.touches_of(customer).len() as f64, "touch");
-        notices.push(format!("The customer {} has {touches} and may be a bot. They are counted like anyone else.", words::quoted(journeys.id(customer))));
+        notices.push(format!(
+            "The customer {} has {touches} and may be a bot. They are counted like anyone else.",
+            words::quoted(journeys.id(customer))
+        ));
     }
-    let passing: Vec<String> = journeys.channels.iter().filter(|name| is_payment_or_login(name)).map(words::quoted).collect();
+    let passing: Vec<String> =
+        journeys.channels.iter().filter(|name| is_payment_or_login(name)).map(words::quoted).collect();
     if !passing.is_empty() {
-        notices.push(format!("Payment or login pages appear as channels: {}. A channel rule can exclude them.", words::list(passing)));
+        notices.push(format!(
+            "Payment or login pages appear as channels: {}. A channel rule can exclude them.",
+            words::list(passing)
+        ));
     }
     notices
 }

@@ -71,7 +71,8 @@ impl<'a> Source<'a> {
 
 pub(super) fn classify<'a>(tables: &'a [Table], recipe: &Recipe) -> Vec<Source<'a>> {
     // The main file is the likeliest to hold touches; those with its columns are more of the same.
-    let likelihood = |table: &&Table| (table.layout != Layout::Events, names_channels(table), !lists_orders(table), table.rows);
+    let likelihood =
+        |table: &&Table| (table.layout != Layout::Events, names_channels(table), !lists_orders(table), table.rows);
     let Some(main) = tables.iter().max_by_key(likelihood) else { return Vec::new() };
     let holds_touches = |table: &Table| {
         let is_other_log = names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
@@ -79,8 +80,17 @@ pub(super) fn classify<'a>(tables: &'a [Table], recipe: &Recipe) -> Vec<Source<'
     };
     let logs_convert = tables.iter().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
     let conversions = (tables.iter().filter(|table| !holds_touches(table)))
-        .filter(|table| !logs_convert || is_named(table, Role::Order) || !has_a_row_a_customer(table) && lists_orders(table))
-        .max_by_key(|table| (lists_orders(table), is_named(table, Role::Conversion), table.roles.contains_key(&Role::Time), std::cmp::Reverse(table.rows)));
+        .filter(|table| {
+            !logs_convert || is_named(table, Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)
+        })
+        .max_by_key(|table| {
+            (
+                lists_orders(table),
+                is_named(table, Role::Conversion),
+                table.roles.contains_key(&Role::Time),
+                std::cmp::Reverse(table.rows),
+            )
+        });
 
     let layout = |table: &Table| match conversions {
         _ if holds_touches(table) => table.layout,
@@ -98,10 +108,15 @@ pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
         }
     }
     sources.iter().try_for_each(Source::check)?;
-    let first = |test: &dyn Fn(&Source) -> bool| sources.iter().find(|source| test(source)).map(|source| &source.table.name);
+    let first =
+        |test: &dyn Fn(&Source) -> bool| sources.iter().find(|source| test(source)).map(|source| &source.table.name);
     let paths = first(&|source| matches!(source.layout, Layout::Paths | Layout::Steps));
-    if let (Some(paths), Some(events)) = (paths, first(&|source| matches!(source.layout, Layout::Events | Layout::Conversions))) {
-        return Err(Problem::new(format!("{paths} is a path table and {events} is a log of events. Open one kind at a time.")));
+    if let (Some(paths), Some(events)) =
+        (paths, first(&|source| matches!(source.layout, Layout::Events | Layout::Conversions)))
+    {
+        return Err(Problem::new(format!(
+            "{paths} is a path table and {events} is a log of events. Open one kind at a time."
+        )));
     }
     let all_have_orders = sources.iter().all(|source| source.layout == Layout::Attributes || source.has(Role::Order));
     let log = first(&|source| source.layout == Layout::Events && converts(source.table, recipe));
@@ -117,7 +132,8 @@ pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
 
 pub(super) fn missing_column(key: &str, name: &str, sources: &[Source]) -> Problem {
     let headers = words::list(sources.iter().flat_map(|source| &source.table.headers).map(words::quoted));
-    Problem::new(format!("The column {} (`{key}`) is not in the file. The columns are {headers}.", words::quoted(name))).with(Remedy::Columns)
+    Problem::new(format!("The column {} (`{key}`) is not in the file. The columns are {headers}.", words::quoted(name)))
+        .with(Remedy::Columns)
 }
 
 fn is_named(table: &Table, role: Role) -> bool {
@@ -130,7 +146,8 @@ fn names_channels(table: &Table) -> bool {
 
 fn is_mostly_filled(table: &Table, role: Role) -> bool {
     table.text(role).is_some_and(|column| {
-        let has_figure = |text: &str| !is_missing(text) && text.contains(|mark: char| mark.is_alphanumeric() && mark != '0');
+        let has_figure =
+            |text: &str| !is_missing(text) && text.contains(|mark: char| mark.is_alphanumeric() && mark != '0');
         let filled: Vec<bool> = column.values.iter().map(has_figure).collect();
         2 * (0..table.rows).filter(|&row| filled[column.code(row) as usize]).count() > table.rows
     })

@@ -150,7 +150,9 @@ impl Network {
             profile: init.column(profile_rows, 0.0),
             repeat: init.column(1, 0.0),
             reader: (settings.layers > 0).then(|| init.reader(settings, slots)),
-            order: settings.order_size.then(|| OrderHead { channel_size: init.column(slots, 0.0), profile: init.column(profile_rows, 0.0) }),
+            order: settings
+                .order_size
+                .then(|| OrderHead { channel_size: init.column(slots, 0.0), profile: init.column(profile_rows, 0.0) }),
             normalised: settings.preset != Preset::Default,
         }
     }
@@ -162,16 +164,22 @@ impl Network {
         let profile = indices(batch.profile.clone(), &device);
         let places = indices(batch.packing.anchors.iter().map(|anchor| anchor.place as i32).collect(), &device);
         let shape = [batch.order.len(), batch.profile.len() / batch.order.len()];
-        let by_anchor = |table: Tensor<2>| table.select(0, profile.clone()).reshape(shape).sum_dim(1).select(0, places.clone());
+        let by_anchor =
+            |table: Tensor<2>| table.select(0, profile.clone()).reshape(shape).sum_dim(1).select(0, places.clone());
 
         let strength = self.channel_strength.val() * PACE;
         let terms = match &self.reader {
-            Some(reader) => by_touch(Tensor::cat(vec![strength.clone(), strength.zeros_like()], 1)) + reader.forward(batch, by_touch(reader.channel_matrix.val()), dropout),
+            Some(reader) => {
+                by_touch(Tensor::cat(vec![strength.clone(), strength.zeros_like()], 1))
+                    + reader.forward(batch, by_touch(reader.channel_matrix.val()), dropout)
+            }
             None => by_touch(Tensor::cat(vec![strength.clone(), strength.ones_like()], 1)),
         };
         let decay = by_touch(self.channel_decay.val().exp());
         let kappa = (self.kappa.val() * PACE).clamp(-5.0, 5.0).exp();
-        let pool = |terms, offsets, normalised| Pool { packing: batch.packing.clone(), offsets, normalised }.apply([terms, decay.clone(), kappa.clone()]);
+        let pool = |terms, offsets, normalised| {
+            Pool { packing: batch.packing.clone(), offsets, normalised }.apply([terms, decay.clone(), kappa.clone()])
+        };
 
         let score = terms.clone().narrow(1, 0, 1);
         let log_order_size = self.order.as_ref().map(|head| {
@@ -180,7 +188,13 @@ impl Network {
             let pool = Pool { packing: batch.packing.clone(), offsets: &[0.0], normalised: true };
             pool.apply([terms, decay.clone().detach(), kappa.clone().detach()]) + by_anchor(head.profile.val())
         });
-        Output { context: pool(terms, batch.offsets, self.normalised), level: by_anchor(self.profile.val()), score, decay, log_order_size }
+        Output {
+            context: pool(terms, batch.offsets, self.normalised),
+            level: by_anchor(self.profile.val()),
+            score,
+            decay,
+            log_order_size,
+        }
     }
 
     /// The sum of squares that L2 penalises: as in the thesis, each layer's input weights.
@@ -199,7 +213,8 @@ impl Reader {
             states = layer.forward(batch, states, dropout.as_deref_mut());
         }
         if let Some((encoder, decoder)) = &self.encoder_decoder {
-            let last_rows = packing.steps().flat_map(|rows| (0..rows.len()).map(|place| packing.last_row(place) as i32));
+            let last_rows =
+                packing.steps().flat_map(|rows| (0..rows.len()).map(|place| packing.last_row(place) as i32));
             let summary = encoder.forward(batch, states.clone(), None).select(0, indices(last_rows.collect(), &device));
             states = decoder.forward(batch, Tensor::cat(vec![summary, states], 1), None);
         }

@@ -26,7 +26,11 @@ pub(super) fn balanced(dataset: &Dataset, balance: Balance, training: &Shares, r
     if balance == Balance::Smote {
         add_synthetic(&mut balanced, training, others - converting, random);
     } else {
-        balanced.examples.iter_mut().filter(|example| !example.events.is_empty()).for_each(|example| example.weight *= (others / converting) as f32);
+        balanced
+            .examples
+            .iter_mut()
+            .filter(|example| !example.events.is_empty())
+            .for_each(|example| example.weight *= (others / converting) as f32);
     }
     balanced.examples.iter_mut().for_each(|example| example.offset += (others / converting).ln() as f32);
     Some(balanced)
@@ -40,12 +44,19 @@ fn add_synthetic(dataset: &mut Dataset, training: &Shares, wanted: f64, random: 
     originals = originals.iter().copied().step_by(originals.len().div_ceil(MOST_ORIGINALS)).collect();
 
     // Newest touch first, which lines journeys up as padding at the front does.
-    let points: Vec<Vec<Step>> = originals.iter().map(|&index| dataset.sequences.steps(index).iter().rev().copied().collect()).collect();
+    let points: Vec<Vec<Step>> =
+        originals.iter().map(|&index| dataset.sequences.steps(index).iter().rev().copied().collect()).collect();
     let coordinate = |point: usize, step: usize| points[point].get(step).map_or(0.0, |step| f32::from(step.slot));
     let span = |a: usize, b: usize| 0..points[a].len().max(points[b].len());
     let nearest = |point: usize| {
-        let distance = |other: usize| span(point, other).map(|step| (coordinate(point, step) - coordinate(other, step)).powi(2)).sum::<f32>() as u32;
-        let mut others: Vec<(u32, usize)> = (0..points.len()).filter(|&other| other != point || points.len() == 1).map(|other| (distance(other), other)).collect();
+        let distance = |other: usize| {
+            span(point, other).map(|step| (coordinate(point, step) - coordinate(other, step)).powi(2)).sum::<f32>()
+                as u32
+        };
+        let mut others: Vec<(u32, usize)> = (0..points.len())
+            .filter(|&other| other != point || points.len() == 1)
+            .map(|other| (distance(other), other))
+            .collect();
         let count = NEIGHBOURS.min(others.len());
         others.select_nth_unstable(count - 1);
         others[..count].iter().map(|&(_, other)| other).collect::<Vec<_>>()
@@ -57,8 +68,11 @@ fn add_synthetic(dataset: &mut Dataset, training: &Shares, wanted: f64, random: 
         let other = neighbours[point][random.random_range(0..neighbours[point].len() as u32) as usize];
         let part: f32 = random.random();
         let timing = if points[point].len() >= points[other].len() { &points[point] } else { &points[other] };
-        let between = |step: usize| (coordinate(point, step) + part * (coordinate(other, step) - coordinate(point, step))).round() as u16;
-        let touches = span(point, other).rev().map(|step| (between(step), timing[step].day)).filter(|&(slot, _)| slot > 0);
+        let between = |step: usize| {
+            (coordinate(point, step) + part * (coordinate(other, step) - coordinate(point, step))).round() as u16
+        };
+        let touches =
+            span(point, other).rev().map(|step| (between(step), timing[step].day)).filter(|&(slot, _)| slot > 0);
         let original = originals[point];
         let weight = (wanted / count / share(dataset, original)) as f32;
         dataset.sequences.push(dataset.sequences.customer(original), touches);

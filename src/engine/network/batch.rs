@@ -86,14 +86,21 @@ pub(super) struct Batch {
 
 impl Batch {
     /// `order` must go from the longest sequence to the shortest.
-    pub fn new(sequences: &Sequences, order: Vec<usize>, anchors: Vec<Anchor>, offsets: &'static [f32], encoding: &Encoding) -> Self {
+    pub fn new(
+        sequences: &Sequences,
+        order: Vec<usize>,
+        anchors: Vec<Anchor>,
+        offsets: &'static [f32],
+        encoding: &Encoding,
+    ) -> Self {
         let lengths: Vec<usize> = order.iter().map(|&sequence| sequences.range(sequence).len()).collect();
         let mut packing = Packing { anchors, ..Packing::new(&lengths) };
         let (mut slots, mut gaps) = (vec![0; packing.rows()], vec![[0.0; 2]; packing.rows()]);
         let mut profile = Vec::new();
         for (place, &sequence) in order.iter().enumerate() {
             for (start, step) in packing.step_starts.iter().zip(sequences.steps(sequence)) {
-                (slots[start + place], gaps[start + place], packing.days[start + place]) = (step.slot.into(), step.gap, step.day);
+                (slots[start + place], gaps[start + place], packing.days[start + place]) =
+                    (step.slot.into(), step.gap, step.day);
             }
             profile.extend(encoding.profile(sequences.customer(sequence)).map(|row| row as i32));
         }

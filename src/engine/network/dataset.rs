@@ -50,10 +50,32 @@ pub(super) struct Event {
 }
 
 impl Dataset {
-    pub fn new(prepared: &Prepared, vocabulary: Vocabulary, settings: &Hyperparameters, seed: Seed) -> Self {
+    pub(super) fn new(prepared: &Prepared, settings: &Hyperparameters, seed: Seed) -> Self {
+        Self::build(prepared, Vocabulary::new(&prepared.journeys), true, settings, seed)
+    }
+
+    /// The ways in which channels might not differ. Where conversions have no times of their own
+    /// there are two: every touch is as likely to convert, or every finished journey is.
+    pub fn with_channels_merged(prepared: &Prepared, settings: &Hyperparameters, seed: Seed) -> Vec<Self> {
+        let ways: &[bool] = if prepared.reading == Reading::OnTouch { &[true, false] } else { &[true] };
+        let vocabulary = Vocabulary::new(&prepared.journeys).merged();
+        ways.iter()
+            .map(|&endings_by_channel| Self::build(prepared, vocabulary.clone(), endings_by_channel, settings, seed))
+            .collect()
+    }
+
+    fn build(
+        prepared: &Prepared,
+        vocabulary: Vocabulary,
+        endings_by_channel: bool,
+        settings: &Hyperparameters,
+        seed: Seed,
+    ) -> Self {
         let journeys = &prepared.journeys;
         let paid = journeys.conversions.iter().filter(|conversion| conversion.revenue > 0.0);
-        let (revenue, orders) = paid.fold((0.0, 0.0), |(revenue, orders), conversion| (revenue + conversion.revenue, orders + conversion.count));
+        let (revenue, orders) = paid.fold((0.0, 0.0), |(revenue, orders), conversion| {
+            (revenue + conversion.revenue, orders + conversion.count)
+        });
         let mut dataset = Self {
             encoding: vocabulary.encode(journeys),
             vocabulary,
@@ -76,7 +98,8 @@ impl Dataset {
         match dataset.objective {
             Objective::Rate => examples::of_rates(&mut dataset, journeys, &customers, settings),
             Objective::Outcome => {
-                let endings = (prepared.reading == Reading::OnTouch).then(|| ending::Endings::fit(journeys, &customers));
+                let endings = (prepared.reading == Reading::OnTouch)
+                    .then(|| ending::Endings::fit(journeys, &customers, endings_by_channel));
                 examples::of_outcomes(&mut dataset, journeys, &customers, settings, endings.as_ref());
             }
         }
@@ -84,7 +107,9 @@ impl Dataset {
     }
 
     pub(super) fn conversions(&self) -> f64 {
-        let count = |example: &Example| example.weight * self.events[example.events.clone()].iter().map(|event| event.count).sum::<f32>();
+        let count = |example: &Example| {
+            example.weight * self.events[example.events.clone()].iter().map(|event| event.count).sum::<f32>()
+        };
         self.examples.iter().map(|example| f64::from(count(example))).sum()
     }
 
@@ -112,7 +137,9 @@ impl Dataset {
                 days[0] += f64::from(example.weight * before);
                 days[1] += f64::from(example.weight * (at_risk - before));
             }
-            self.events[example.events.clone()].iter().for_each(|event| events[usize::from(event.is_repeat)] += f64::from(event.count));
+            self.events[example.events.clone()]
+                .iter()
+                .for_each(|event| events[usize::from(event.is_repeat)] += f64::from(event.count));
         }
         let [first, again] = [0, 1].map(|phase| (events[phase] / days[phase]).ln() as f32);
         (first - 0.5, if events[1] > 0.5 { again - first } else { 0.0 })

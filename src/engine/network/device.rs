@@ -20,7 +20,9 @@ impl Compute {
     #[cfg(feature = "webgpu")]
     pub async fn webgpu(on_failure: fn(Problem)) -> Outcome<Self> {
         let (device, setup) = Device::wgpu_options().init_with_setup_async().await.map_err(gpu_failure)?;
-        setup.device.set_device_lost_callback(move |_, message| on_failure(gpu_failure(format!("it was lost: {message}"))));
+        setup
+            .device
+            .set_device_lost_callback(move |_, message| on_failure(gpu_failure(format!("it was lost: {message}"))));
         setup.device.on_uncaptured_error(std::sync::Arc::new(move |error| on_failure(gpu_failure(error))));
         Ok(Self { kind: DeviceKind::WebGpu, device })
     }

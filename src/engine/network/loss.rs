@@ -29,7 +29,14 @@ struct Targets {
 }
 
 impl Targets {
-    fn push<'a>(&mut self, exposure: [f64; BINS], events: impl Iterator<Item = &'a Event>, shift: f32, weight: f32, mean_order: f64) {
+    fn push<'a>(
+        &mut self,
+        exposure: [f64; BINS],
+        events: impl Iterator<Item = &'a Event>,
+        shift: f32,
+        weight: f32,
+        mean_order: f64,
+    ) {
         let (mut counts, mut orders) = ([0.0; BINS], [0.0; 2]);
         for event in events {
             counts[event.bin] += weight * event.count;
@@ -57,7 +64,9 @@ impl Lesson {
                 continue;
             }
             let mut first = 0;
-            for (index, (step, &at_risk)) in steps.iter().zip(&dataset.at_risk[dataset.sequences.range(index)]).enumerate() {
+            for (index, (step, &at_risk)) in
+                steps.iter().zip(&dataset.at_risk[dataset.sequences.range(index)]).enumerate()
+            {
                 while step.day - steps[first].day > dataset.lookback_days {
                     first += 1;
                 }
@@ -67,14 +76,24 @@ impl Lesson {
                     // Every example keeps an anchor, so that no batch is empty.
                     if to > from || events.clone().next().is_some() || index == 0 && !is_repeat {
                         anchors.push(Anchor { place, steps: first..index + 1, day: step.day });
-                        targets.push(bin_widths(from.into(), to.into()), events, f32::from(is_repeat), weight, dataset.mean_order);
+                        targets.push(
+                            bin_widths(from.into(), to.into()),
+                            events,
+                            f32::from(is_repeat),
+                            weight,
+                            dataset.mean_order,
+                        );
                     }
                 }
             }
         }
         let offsets: &[f32] = if dataset.objective == Objective::Rate { &BIN_MIDDLES } else { &[0.0] };
         let order = picks.iter().map(|&(index, _)| index).collect();
-        Self { batch: Batch::new(&dataset.sequences, order, anchors, offsets, &dataset.encoding), objective: dataset.objective, targets }
+        Self {
+            batch: Batch::new(&dataset.sequences, order, anchors, offsets, &dataset.encoding),
+            objective: dataset.objective,
+            targets,
+        }
     }
 
     /// The weighted negative log-likelihood at each anchor: `anchors × 1`.
@@ -84,9 +103,11 @@ impl Lesson {
         let device = output.level.device();
         let column = |values: Vec<f32>| matrix(values, 1, &device);
         let losses = match self.objective {
-            Objective::Rate => Poisson { exposure, events }.apply([output.context, output.level + column(shift) * network.repeat.val()]),
+            Objective::Rate => Poisson { exposure, events }
+                .apply([output.context, output.level + column(shift) * network.repeat.val()]),
             Objective::Outcome => {
-                let [trials, successes] = [exposure, events].map(|bins| column(bins.iter().map(|bins| bins[0]).collect()));
+                let [trials, successes] =
+                    [exposure, events].map(|bins| column(bins.iter().map(|bins| bins[0]).collect()));
                 let z = (output.context + output.level + column(shift)).clamp(-30.0, 30.0);
                 trials * softplus(z.clone(), 1.0) - successes * z
             }

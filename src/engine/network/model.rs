@@ -52,7 +52,8 @@ impl Model {
             if name == "profile" {
                 for (coding, first_row) in self.vocabulary.attributes.iter().zip(self.vocabulary.first_rows()) {
                     let effects = &mut values[first_row..][..coding.values.len()];
-                    let mean: f32 = effects.iter().zip(&coding.values).map(|(effect, (_, share))| effect * *share as f32).sum();
+                    let mean: f32 =
+                        effects.iter().zip(&coding.values).map(|(effect, (_, share))| effect * *share as f32).sum();
                     effects.iter_mut().for_each(|effect| *effect -= mean);
                     values[BIAS_ROW] += mean;
                 }

@@ -23,14 +23,20 @@ pub fn save(model: &Model, evidence: Option<Evidence>) -> Outcome<String> {
 }
 
 pub fn load(bytes: &[u8]) -> Outcome<(Model, Option<Evidence>)> {
-    let damaged = |cause: &dyn std::fmt::Display| Problem::new(format!("The model file is damaged. Save it again, or leave it out to train a new one. ({cause})"));
-    let Envelope::<serde::de::IgnoredAny> { version, .. } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+    let damaged = |cause: &dyn std::fmt::Display| {
+        Problem::new(format!("The model file is damaged. Save it again, or leave it out to train a new one. ({cause})"))
+    };
+    let Envelope::<serde::de::IgnoredAny> { version, .. } =
+        serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     if version != VERSION {
-        return Err(Problem::new(format!("The model is in format {version}, from a newer Touchstone; this one reads format {VERSION}. Update Touchstone, or train again.")));
+        return Err(Problem::new(format!(
+            "The model is in format {version}, from a newer Touchstone; this one reads format {VERSION}. Update Touchstone, or train again."
+        )));
     }
     let Envelope::<Model> { model, evidence, .. } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     model.settings.validate().map_err(|problem| damaged(&problem))?;
-    let is_sound = model.weights.0.values().flatten().all(|weight| weight.is_finite()) && model.vocabulary.slots() <= ChannelRules::MOST + 2;
+    let is_sound = model.weights.0.values().flatten().all(|weight| weight.is_finite())
+        && model.vocabulary.slots() <= ChannelRules::MOST + 2;
     if !is_sound || model.vocabulary.attributes.len() > 32 {
         return Err(damaged(&"It holds values out of range."));
     }

@@ -12,7 +12,8 @@ use crate::engine::Random;
 
 /// On the summed loss. Without it the baseline swings from seed to seed.
 const LARGEST_NORM: f32 = 100.0;
-const MATRIX_DECAY: f32 = 0.5;
+/// Pulls the network towards the light model, so that the LSTM adds only what the data supports.
+const MATRIX_DECAY: f32 = 1.5;
 
 pub(super) struct Optimiser {
     pub network: Network,
@@ -40,9 +41,14 @@ impl Optimiser {
         let dropout = &mut Dropout { input: settings.dropout, recurrent: settings.recurrent_dropout, random };
         let loss = lesson.losses(network, Some(dropout)).sum();
         let squares = (settings.l2 > 0.0).then(|| network.squared_kernels()).flatten();
-        let penalised = squares.into_iter().fold(loss.clone(), |loss, squares| loss + squares * (settings.l2 * self.batch_weight));
+        let penalised =
+            squares.into_iter().fold(loss.clone(), |loss, squares| loss + squares * (settings.l2 * self.batch_weight));
 
-        let mut clip = Clip { gradients: GradientsParams::from_grads(penalised.backward(), network), flat: Vec::new(), factor: None };
+        let mut clip = Clip {
+            gradients: GradientsParams::from_grads(penalised.backward(), network),
+            flat: Vec::new(),
+            factor: None,
+        };
         network.visit(&mut clip);
         let norm = Tensor::cat(std::mem::take(&mut clip.flat), 0).square().sum().sqrt();
         clip.factor = Some((norm / LARGEST_NORM).clamp_min(1.0).recip());

@@ -22,7 +22,8 @@ impl Query {
         let day = day.or(journeys.touch_days[touches.clone()].last().copied()).unwrap_or(journeys.span.end);
         let recent = journeys.recent(touches, day);
         let touches = recent.start.max(recent.end.saturating_sub(model.settings.max_length))..recent.end;
-        let converted_before = journeys.conversions_of(customer).first().is_some_and(|first| (first.touches_end as usize) < touches.end);
+        let converted_before =
+            journeys.conversions_of(customer).first().is_some_and(|first| (first.touches_end as usize) < touches.end);
         Self { customer, touches, kept: u64::MAX, day, converted_before }
     }
 
@@ -30,7 +31,8 @@ impl Query {
     pub fn before(model: &Model, journeys: &Journeys, journey: &Journey, conversion: &Conversion) -> Option<Self> {
         let touches = match model.objective() {
             // History goes on through earlier conversions.
-            Objective::Rate => journeys.recent(journeys.touches_of(journey.customer).start..conversion.touches_end as usize, conversion.day),
+            Objective::Rate => journeys
+                .recent(journeys.touches_of(journey.customer).start..conversion.touches_end as usize, conversion.day),
             Objective::Outcome => journey.touches.clone(),
         };
         (!touches.is_empty()).then(|| Self::new(model, journeys, journey.customer, touches, None))
@@ -39,7 +41,9 @@ impl Query {
     /// The same touches at the moment for which the network gave the conversion's rate.
     pub fn at(self, model: &Model, conversion: &Conversion) -> Self {
         match model.objective() {
-            Objective::Rate => Self { day: self.day + f64::from(BIN_MIDDLES[bin_of(conversion.day - self.day)]), ..self },
+            Objective::Rate => {
+                Self { day: self.day + f64::from(BIN_MIDDLES[bin_of(conversion.day - self.day)]), ..self }
+            }
             Objective::Outcome => self,
         }
     }

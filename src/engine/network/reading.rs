@@ -16,7 +16,9 @@ pub struct Prepared {
 pub fn prepare(journeys: &Rc<Journeys>, wanted: Option<Reading>) -> Outcome<Prepared> {
     let has_clock = journeys.clock.is_shared();
     if wanted == Some(Reading::Timed) && !has_clock {
-        return Err(Problem::new("The timed reading needs a time on every row, and this file has none. Use `reading`: `on_touch`, or a model that was trained that way."));
+        return Err(Problem::new(
+            "The timed reading needs a time on every row, and this file has none. Use `reading`: `on_touch`, or a model that was trained that way.",
+        ));
     }
     let visits = if has_clock { purchase_visits(journeys) } else { Vec::new() };
     let (mut journeys, mut notices) = (journeys.clone(), Vec::new());
@@ -31,7 +33,8 @@ pub fn prepare(journeys: &Rc<Journeys>, wanted: Option<Reading>) -> Outcome<Prep
     for (journey, conversion) in journeys.converting() {
         let last = (journeys.touches_of(journey.customer).start..conversion.touches_end as usize).next_back();
         touched += last.map_or(0.0, |_| conversion.count);
-        on_touch += last.filter(|&touch| is_within_hour(&journeys, touch, conversion)).map_or(0.0, |_| conversion.count);
+        on_touch +=
+            last.filter(|&touch| is_within_hour(&journeys, touch, conversion)).map_or(0.0, |_| conversion.count);
     }
     let detected = if has_clock && 2.0 * on_touch <= touched { Reading::Timed } else { Reading::OnTouch };
     Ok(Prepared { journeys, reading: wanted.unwrap_or(detected), notices })
@@ -43,10 +46,13 @@ fn is_within_hour(journeys: &Journeys, touch: usize, conversion: &Conversion) ->
 
 /// Touches, in order, that are only the customer coming back to pay.
 fn purchase_visits(journeys: &Journeys) -> Vec<usize> {
-    let is_inert: Vec<bool> = journeys.channels.iter().map(|name| is_direct(name) || is_payment_or_login(name)).collect();
+    let is_inert: Vec<bool> =
+        journeys.channels.iter().map(|name| is_direct(name) || is_payment_or_login(name)).collect();
     let mut visits = Vec::new();
     for (journey, conversion) in journeys.converting().filter(|(_, conversion)| !conversion.on_touch) {
-        let is_visit = |&touch: &usize| is_inert[journeys.touch_channels[touch].index()] && is_within_hour(journeys, touch, conversion);
+        let is_visit = |&touch: &usize| {
+            is_inert[journeys.touch_channels[touch].index()] && is_within_hour(journeys, touch, conversion)
+        };
         visits.extend(journey.touches.filter(is_visit));
     }
     visits

@@ -26,8 +26,12 @@ pub(super) struct Pool {
 
 impl Pool {
     pub fn new(dataset: &Dataset, shares: &Shares) -> Self {
-        let weight = |index: usize| dataset.examples[index].weight * shares.of(dataset.sequences.customer(index)) as f32;
-        let picks: Vec<_> = (0..dataset.examples.len()).map(|index| ((index, weight(index)), 1.0)).filter(|&((_, weight), _)| weight > 0.0).collect();
+        let weight =
+            |index: usize| dataset.examples[index].weight * shares.of(dataset.sequences.customer(index)) as f32;
+        let picks: Vec<_> = (0..dataset.examples.len())
+            .map(|index| ((index, weight(index)), 1.0))
+            .filter(|&((_, weight), _)| weight > 0.0)
+            .collect();
         Self { total_weight: picks.iter().map(|&((_, weight), _)| f64::from(weight)).sum(), picks }
     }
 
@@ -52,7 +56,11 @@ impl Pool {
         // Like examples side by side, so that a systematic draw takes its due of each kind.
         self.picks.sort_by_cached_key(|&((index, _), _)| {
             let steps = dataset.sequences.steps(index);
-            let profile = dataset.encoding.profile(dataset.sequences.customer(index)).take(4).fold(0, |key, row| key << 8 | row & 255);
+            let profile = dataset
+                .encoding
+                .profile(dataset.sequences.customer(index))
+                .take(4)
+                .fold(0, |key, row| key << 8 | row & 255);
             (converts(index), profile as u32, steps.last().map(|step| step.slot), steps.len() as u8)
         });
         self
@@ -88,6 +96,8 @@ pub(super) fn deal(dataset: &Dataset, mut picks: Vec<Pick>, count: usize, random
         batches.iter_mut().zip(round).for_each(|(batch, &mut pick)| batch.push(pick));
     }
     batches.retain(|batch| !batch.is_empty());
-    batches.iter_mut().for_each(|batch| batch.sort_by_cached_key(|&(index, _)| Reverse(dataset.sequences.range(index).len())));
+    batches
+        .iter_mut()
+        .for_each(|batch| batch.sort_by_cached_key(|&(index, _)| Reverse(dataset.sequences.range(index).len())));
     batches
 }

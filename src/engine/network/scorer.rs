@@ -31,7 +31,12 @@ pub struct Answer {
 
 impl Scorer {
     pub fn new(model: Rc<Model>, journeys: Rc<Journeys>, compute: &Compute) -> Outcome<Self> {
-        Ok(Self { network: model.network(&compute.device)?, encoding: model.vocabulary.encode(&journeys), model, journeys })
+        Ok(Self {
+            network: model.network(&compute.device)?,
+            encoding: model.vocabulary.encode(&journeys),
+            model,
+            journeys,
+        })
     }
 
     /// z at each query's own moment.
@@ -61,15 +66,28 @@ impl Scorer {
     /// What each of a customer's attributes adds to z, against the average customer.
     pub fn attribute_effects(&self, query: &Query) -> Vec<(String, f64)> {
         let profile = self.model.weights.get("profile");
-        let effects = self.encoding.attributes(query.customer).map(|(attribute, row)| (format!("{}: {}", attribute.name, attribute.of(query.customer)), profile[row].into()));
-        effects.chain(Some(("Has converted before".to_owned(), self.repeat_effect(query))).filter(|&(_, effect)| effect != 0.0)).collect()
+        let effects = self.encoding.attributes(query.customer).map(|(attribute, row)| {
+            (format!("{}: {}", attribute.name, attribute.of(query.customer)), profile[row].into())
+        });
+        effects
+            .chain(
+                Some(("Has converted before".to_owned(), self.repeat_effect(query)))
+                    .filter(|&(_, effect)| effect != 0.0),
+            )
+            .collect()
     }
 
     fn repeat_effect(&self, query: &Query) -> f64 {
         self.model.weights.get("repeat").first().filter(|_| query.converted_before).map_or(0.0, |&effect| effect.into())
     }
 
-    async fn answer(&self, queries: &[Query], horizon_days: Option<f64>, with_attention: bool, monitor: Monitor<'_>) -> Outcome<Vec<Answer>> {
+    async fn answer(
+        &self,
+        queries: &[Query],
+        horizon_days: Option<f64>,
+        with_attention: bool,
+        monitor: Monitor<'_>,
+    ) -> Outcome<Vec<Answer>> {
         // About the same work and memory in each batch, whatever the network's size.
         let size = (32_768 / self.model.settings.hidden.max(16)).max(64);
         let mut answers = Vec::with_capacity(queries.len());
@@ -80,15 +98,26 @@ impl Scorer {
         Ok(answers)
     }
 
-    async fn answer_batch(&self, queries: &[Query], horizon_days: Option<f64>, with_attention: bool) -> Outcome<Vec<Answer>> {
+    async fn answer_batch(
+        &self,
+        queries: &[Query],
+        horizon_days: Option<f64>,
+        with_attention: bool,
+    ) -> Outcome<Vec<Answer>> {
         let (journeys, mut sequences) = (&self.journeys, Sequences::default());
         for query in queries {
-            let step = |touch: usize| (self.encoding.slot(journeys.touch_channels[touch]), (journeys.touch_days[touch] - query.day) as f32);
+            let step = |touch: usize| {
+                (self.encoding.slot(journeys.touch_channels[touch]), (journeys.touch_days[touch] - query.day) as f32)
+            };
             sequences.push(query.customer, query.kept_touches().map(step));
         }
         let mut order: Vec<usize> = (0..queries.len()).collect();
         order.sort_by_key(|&sequence| Reverse(sequences.range(sequence).len()));
-        let anchors = order.iter().enumerate().map(|(place, &sequence)| Anchor { place, steps: 0..sequences.range(sequence).len(), day: 0.0 }).collect();
+        let anchors = order
+            .iter()
+            .enumerate()
+            .map(|(place, &sequence)| Anchor { place, steps: 0..sequences.range(sequence).len(), day: 0.0 })
+            .collect();
         let (offsets, widths): (&[f32], _) = match horizon_days {
             Some(days) => (&BIN_MIDDLES, bin_widths(0.0, days).to_vec()),
             None => (&[0.0], vec![1.0]),
@@ -113,7 +142,9 @@ impl Scorer {
         if with_attention {
             let (score, decay, packing) = (read(output.score).await?, read(output.decay).await?, &batch.packing);
             for (&query, anchor) in batch.order.iter().zip(&packing.anchors) {
-                answers[query].attention = softmax(packing.rows_of(anchor).map(|row| f64::from(score[row] + decay[row] * packing.days[row])).collect());
+                answers[query].attention = softmax(
+                    packing.rows_of(anchor).map(|row| f64::from(score[row] + decay[row] * packing.days[row])).collect(),
+                );
             }
         }
         Ok(answers)

@@ -25,7 +25,9 @@ pub struct Pass {
 /// The pass over a few of the dataset's examples, half of them converting.
 pub async fn pass(model: &Model, dataset: &Dataset, compute: &Compute) -> Outcome<Pass> {
     let some = |converts: bool| {
-        let all: Vec<usize> = (0..dataset.examples.len()).filter(|&index| dataset.examples[index].events.is_empty() != converts).collect();
+        let all: Vec<usize> = (0..dataset.examples.len())
+            .filter(|&index| dataset.examples[index].events.is_empty() != converts)
+            .collect();
         let stride = all.len().div_ceil(EXAMPLES_OF_EACH_KIND).max(1);
         all.into_iter().step_by(stride).map(|index| (index, 1.0))
     };
@@ -39,7 +41,11 @@ pub async fn pass(model: &Model, dataset: &Dataset, compute: &Compute) -> Outcom
     let found = GradientsParams::from_grads(loss.backward(), &network);
     for (path, id, values) in parameters(&network) {
         // Batch normalisation has the only parameters that are not matrices.
-        let gradient = if path.contains(".norm.") { found.get::<1>(id) } else { found.get::<2>(id).map(|matrix| matrix.flatten(0, 1)) };
+        let gradient = if path.contains(".norm.") {
+            found.get::<1>(id)
+        } else {
+            found.get::<2>(id).map(|matrix| matrix.flatten(0, 1))
+        };
         gradients.insert(path, read(gradient.unwrap_or_else(|| values.inner().zeros_like())).await?);
     }
     Ok(Pass { loss: read(loss.inner()).await?[0], gradients })
@@ -57,7 +63,9 @@ impl Pass {
         if !agrees(&[self.loss], &[reference.loss]) {
             return Some("the loss");
         }
-        let differs = |(path, own): &(&String, &Vec<f32>)| !reference.gradients.get(*path).is_some_and(|other| agrees(own, other));
+        let differs = |(path, own): &(&String, &Vec<f32>)| {
+            !reference.gradients.get(*path).is_some_and(|other| agrees(own, other))
+        };
         self.gradients.iter().find(differs).map(|(path, _)| path.as_str())
     }
 }
@@ -65,5 +73,6 @@ impl Pass {
 /// Refuses a device that does not compute what the CPU does for this very network.
 pub async fn verify(model: &Model, dataset: &Dataset, compute: &Compute) -> Outcome<()> {
     let (own, reference) = (pass(model, dataset, compute).await?, pass(model, dataset, &Compute::cpu()).await?);
-    own.disagreement(&reference).map_or(Ok(()), |what| Err(gpu_failure(format!("its self-check disagreed with the CPU on {what}"))))
+    own.disagreement(&reference)
+        .map_or(Ok(()), |what| Err(gpu_failure(format!("its self-check disagreed with the CPU on {what}"))))
 }

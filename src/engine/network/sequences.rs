@@ -23,7 +23,8 @@ impl Sequences {
         let mut before = None;
         self.steps.extend(touches.map(|(slot, day)| {
             // The first touch is told apart by features that no real gap gives.
-            let gap = before.replace(day).map_or([0.0, 0.0], |before: f32| [(day - before).ln_1p(), (before - day).exp()]);
+            let gap =
+                before.replace(day).map_or([0.0, 0.0], |before: f32| [(day - before).ln_1p(), (before - day).exp()]);
             Step { slot, day, gap }
         }));
         self.ends.push(self.steps.len() as u32);

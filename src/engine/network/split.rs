@@ -40,7 +40,8 @@ impl Shares {
             }
             let (mut left, mut size_left) = (people.round() as u64, sizes.iter().sum::<usize>());
             for (part, size) in parts.iter_mut().zip(sizes) {
-                let drawn = Binomial::new(left, size as f64 / size_left as f64).map_or(0, |binomial| binomial.sample(random));
+                let drawn =
+                    Binomial::new(left, size as f64 / size_left as f64).map_or(0, |binomial| binomial.sample(random));
                 part.0[customer] = (drawn as f64 / people.round()) as f32;
                 (left, size_left) = (left - drawn, size_left - size);
             }

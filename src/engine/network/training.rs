@@ -42,7 +42,8 @@ impl Plan<'_> {
         let taught = balanced.as_ref().unwrap_or(dataset);
         let pool = self.pool(taught, self.training);
         let (passes, batches) = self.epoch_shape(&pool);
-        let validation = self.validation.map(|shares| self.pool(dataset, shares)).map(|pool| (pool.draw(random), pool.total_weight));
+        let validation =
+            self.validation.map(|shares| self.pool(dataset, shares)).map(|pool| (pool.draw(random), pool.total_weight));
 
         let mut model = self.first_model().await?;
         let mut optimiser = Optimiser::new(&model, pool.total_weight / batches as f64, compute)?;
@@ -57,7 +58,12 @@ impl Plan<'_> {
                 }
                 for picks in deal(taught, picks, batches, random) {
                     monitor.step(step, steps).await;
-                    summed = summed + optimiser.step(Lesson::new(taught, &picks), self.learning_rate(step as f64 / steps as f64), random);
+                    summed = summed
+                        + optimiser.step(
+                            Lesson::new(taught, &picks),
+                            self.learning_rate(step as f64 / steps as f64),
+                            random,
+                        );
                     step += 1;
                     if compute.kind == DeviceKind::WebGpu && step % STEPS_BETWEEN_WAITS == 0 {
                         read(summed.clone()).await?;
@@ -66,11 +72,18 @@ impl Plan<'_> {
             }
             let training = f64::from(read(summed).await?[0]) / (passes as f64 * pool.total_weight);
             if !training.is_finite() {
-                return Err(Problem::new("Training did not settle: the loss grew without bound. Lower `network.learning_rate`."));
+                return Err(Problem::new(
+                    "Training did not settle: the loss grew without bound. Lower `network.learning_rate`.",
+                ));
             }
             let Some((picks, weight)) = validation.as_ref().filter(|(picks, _)| !picks.is_empty()) else { continue };
             let (valid, here) = (optimiser.network.valid(), step as f64 / steps as f64);
-            let validation = losses_of(&valid, dataset, picks.clone(), monitor.span(here, here)).await?.iter().map(|(_, loss)| loss).sum::<f64>() / weight;
+            let validation = losses_of(&valid, dataset, picks.clone(), monitor.span(here, here))
+                .await?
+                .iter()
+                .map(|(_, loss)| loss)
+                .sum::<f64>()
+                / weight;
             losses.push(EpochLoss { training, validation });
             monitor.epoch(losses[epoch]);
             match &best {
@@ -86,7 +99,13 @@ impl Plan<'_> {
     }
 
     /// Takes a few real steps and throws them away, calling `after_step` as each is finished.
-    pub async fn rehearse(&self, steps: usize, compute: &Compute, mut after_step: impl FnMut(), monitor: Monitor<'_>) -> Outcome<()> {
+    pub async fn rehearse(
+        &self,
+        steps: usize,
+        compute: &Compute,
+        mut after_step: impl FnMut(),
+        monitor: Monitor<'_>,
+    ) -> Outcome<()> {
         let (pool, random) = (self.pool(self.dataset, self.training), &mut self.seed.random());
         let mut optimiser = Optimiser::new(&self.first_model().await?, 1.0, compute)?;
         let batches = deal(self.dataset, pool.draw(random), self.epoch_shape(&pool).1, random);
@@ -123,7 +142,8 @@ impl Plan<'_> {
     pub async fn first_model(&self) -> Outcome<Model> {
         let dataset = self.dataset;
         let random: &mut Random = &mut self.seed.named("weights").random();
-        let mut weights = Weights::of(&Network::new(self.settings, &dataset.vocabulary, random, &Compute::cpu().device)).await?;
+        let mut weights =
+            Weights::of(&Network::new(self.settings, &dataset.vocabulary, random, &Compute::cpu().device)).await?;
         let (bias, repeat) = dataset.starting_levels();
         for (path, values) in &mut weights.0 {
             match (self.start.and_then(|model| model.weights.0.get(path)), path.as_str()) {
@@ -134,13 +154,24 @@ impl Plan<'_> {
             }
         }
         let vocabulary = dataset.vocabulary.clone();
-        Ok(Model { settings: self.settings.clone(), reading: dataset.reading, vocabulary, mean_order: dataset.mean_order, weights })
+        Ok(Model {
+            settings: self.settings.clone(),
+            reading: dataset.reading,
+            vocabulary,
+            mean_order: dataset.mean_order,
+            weights,
+        })
     }
 }
 
 impl Model {
     /// Each of these customers' examples: its weight, and its loss for one person, in the dataset's order.
-    pub async fn example_losses(&self, dataset: &Dataset, shares: &Shares, monitor: Monitor<'_>) -> Outcome<Vec<(f64, f64)>> {
+    pub async fn example_losses(
+        &self,
+        dataset: &Dataset,
+        shares: &Shares,
+        monitor: Monitor<'_>,
+    ) -> Outcome<Vec<(f64, f64)>> {
         let picks = Pool::new(dataset, shares).draw(&mut Seed::new(0).random());
         let mut losses = losses_of(&self.network(&Compute::cpu().device)?, dataset, picks, monitor).await?;
         losses.sort_unstable_by_key(|&((index, _), _)| index);
@@ -149,7 +180,12 @@ impl Model {
 }
 
 /// Each pick with its weighted loss.
-async fn losses_of(network: &Network, dataset: &Dataset, picks: Vec<Pick>, monitor: Monitor<'_>) -> Outcome<Vec<(Pick, f64)>> {
+async fn losses_of(
+    network: &Network,
+    dataset: &Dataset,
+    picks: Vec<Pick>,
+    monitor: Monitor<'_>,
+) -> Outcome<Vec<(Pick, f64)>> {
     let count = picks.len().div_ceil(512);
     let mut all = Vec::with_capacity(picks.len());
     for (done, picks) in deal(dataset, picks, count, &mut Seed::new(0).random()).into_iter().enumerate() {

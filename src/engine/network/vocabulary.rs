@@ -47,13 +47,19 @@ impl Vocabulary {
             last_slot
         };
         let mut shared = None;
-        let mut slot = |count: f64| if count < OWN_SLOT_CONVERSIONS { *shared.get_or_insert_with(&mut next_slot) } else { next_slot() };
-        let channels = journeys.channels.iter().zip(converting).map(|(name, count)| (name.clone(), slot(count))).collect();
-        Self { channels, attributes: journeys.attributes.iter().map(|attribute| Coding::new(attribute, journeys)).collect() }
+        let mut slot = |count: f64| {
+            if count < OWN_SLOT_CONVERSIONS { *shared.get_or_insert_with(&mut next_slot) } else { next_slot() }
+        };
+        let channels =
+            journeys.channels.iter().zip(converting).map(|(name, count)| (name.clone(), slot(count))).collect();
+        Self {
+            channels,
+            attributes: journeys.attributes.iter().map(|attribute| Coding::new(attribute, journeys)).collect(),
+        }
     }
 
     /// The same, but unable to tell one channel from another.
-    pub fn merged(&self) -> Self {
+    pub(super) fn merged(&self) -> Self {
         Self { channels: self.channels.keys().map(|name| (name.clone(), UNSEEN_SLOT + 1)).collect(), ..self.clone() }
     }
 
@@ -68,7 +74,13 @@ impl Vocabulary {
 
     /// Channels in too few converting journeys for their credit to be firm.
     pub fn rare_channels(journeys: &Journeys) -> Vec<String> {
-        journeys.channels.iter().zip(converting_journeys(journeys)).filter(|&(_, count)| count < 100.0).map(|(name, _)| name.clone()).collect()
+        journeys
+            .channels
+            .iter()
+            .zip(converting_journeys(journeys))
+            .filter(|&(_, count)| count < 100.0)
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     pub(super) fn slots(&self) -> usize {
@@ -90,14 +102,23 @@ impl Vocabulary {
 
     pub(super) fn encode(&self, journeys: &Journeys) -> Encoding {
         let known: BTreeMap<String, u16> = self.channels.iter().map(|(name, &slot)| (fold(name), slot)).collect();
-        let slots = journeys.channels.iter().map(|name| known.get(&fold(name)).copied().unwrap_or(UNSEEN_SLOT)).collect();
+        let slots =
+            journeys.channels.iter().map(|name| known.get(&fold(name)).copied().unwrap_or(UNSEEN_SLOT)).collect();
         let rows = |(coding, first_row): (&Coding, usize)| {
-            let index = journeys.attributes.iter().position(|attribute| squash(&attribute.name) == squash(&coding.name))?;
-            let rows: BTreeMap<String, usize> = coding.values.iter().zip(first_row..).map(|((value, _), row)| (fold(value), row)).collect();
-            let row = |value: &String| rows.get(&fold(&band(&coding.edges, value))).or(rows.get(OTHER)).copied().unwrap_or(UNSEEN_ROW);
+            let index =
+                journeys.attributes.iter().position(|attribute| squash(&attribute.name) == squash(&coding.name))?;
+            let rows: BTreeMap<String, usize> =
+                coding.values.iter().zip(first_row..).map(|((value, _), row)| (fold(value), row)).collect();
+            let row = |value: &String| {
+                rows.get(&fold(&band(&coding.edges, value))).or(rows.get(OTHER)).copied().unwrap_or(UNSEEN_ROW)
+            };
             Some((index, journeys.attributes[index].values.iter().map(row).collect()))
         };
-        Encoding { slots, rows: self.attributes.iter().zip(self.first_rows()).filter_map(rows).collect(), attributes: journeys.attributes.clone() }
+        Encoding {
+            slots,
+            rows: self.attributes.iter().zip(self.first_rows()).filter_map(rows).collect(),
+            attributes: journeys.attributes.clone(),
+        }
     }
 }
 
@@ -116,11 +137,19 @@ fn converting_journeys(journeys: &Journeys) -> Vec<f64> {
 impl Coding {
     fn new(attribute: &Attribute, journeys: &Journeys) -> Self {
         let mut people = vec![0.0; attribute.values.len()];
-        attribute.codes.iter().enumerate().for_each(|(customer, &code)| people[code as usize] += journeys.people(customer));
+        attribute
+            .codes
+            .iter()
+            .enumerate()
+            .for_each(|(customer, &code)| people[code as usize] += journeys.people(customer));
         let total: f64 = people.iter().sum();
         let edges = band_edges(&attribute.values, &people);
         let mut shares = BTreeMap::<String, f64>::new();
-        attribute.values.iter().zip(&people).for_each(|(value, people)| *shares.entry(band(&edges, value)).or_default() += people / total);
+        attribute
+            .values
+            .iter()
+            .zip(&people)
+            .for_each(|(value, people)| *shares.entry(band(&edges, value)).or_default() += people / total);
 
         let mut values: Vec<(String, f64)> = shares.into_iter().collect();
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -140,7 +169,8 @@ fn as_number(value: &str) -> Option<f64> {
 
 /// Quantiles, for a column with too many numbers to treat each as a category.
 fn band_edges(values: &[String], people: &[f64]) -> Vec<f64> {
-    let mut numbers: Vec<(f64, f64)> = values.iter().zip(people).filter_map(|(value, &people)| Some((as_number(value)?, people))).collect();
+    let mut numbers: Vec<(f64, f64)> =
+        values.iter().zip(people).filter_map(|(value, &people)| Some((as_number(value)?, people))).collect();
     if numbers.len() <= 12 || 10 * numbers.len() < 9 * values.len() {
         return Vec::new();
     }
@@ -183,7 +213,9 @@ impl Encoding {
 
     /// A customer's attributes, each with its row of the profile table.
     pub fn attributes(&self, customer: usize) -> impl Iterator<Item = (&Attribute, usize)> {
-        self.rows.iter().map(move |(index, rows)| (&self.attributes[*index], rows[self.attributes[*index].codes[customer] as usize]))
+        self.rows.iter().map(move |(index, rows)| {
+            (&self.attributes[*index], rows[self.attributes[*index].codes[customer] as usize])
+        })
     }
 
     pub fn profile(&self, customer: usize) -> impl Iterator<Item = usize> {

@@ -42,7 +42,8 @@ impl Effects {
     pub fn dealt(behaviour: Behaviour, channels: usize, placebo: usize, seed: Seed) -> Self {
         let random = &mut seed.named("effects").random();
         let mut deal = |least: f64| {
-            let mut values: Vec<f64> = (0..channels - 1).map(|rank| least * 10_f64.powf(rank as f64 / (channels - 2).max(1) as f64)).collect();
+            let mut values: Vec<f64> =
+                (0..channels - 1).map(|rank| least * 10_f64.powf(rank as f64 / (channels - 2).max(1) as f64)).collect();
             values.shuffle(random);
             values
         };
@@ -61,9 +62,15 @@ impl Effects {
         let repeats = |index: usize| touches[..index].iter().filter(|earlier| earlier.0 == touches[index].0).count();
         match self.behaviour {
             Behaviour::Adding => 1.0 + touches.iter().map(added).sum::<f64>(),
-            Behaviour::WearingOut => 1.0 + (0..touches.len()).map(|index| added(&touches[index]) * 0.5_f64.powi(repeats(index) as i32)).sum::<f64>(),
+            Behaviour::WearingOut => {
+                1.0 + (0..touches.len())
+                    .map(|index| added(&touches[index]) * 0.5_f64.powi(repeats(index) as i32))
+                    .sum::<f64>()
+            }
             // The placebo must not act by crowding others out.
-            Behaviour::LatestOnly => 1.0 + touches.iter().rfind(|touch| self.channels[touch.0.index()].0 > 0.0).map_or(0.0, added),
+            Behaviour::LatestOnly => {
+                1.0 + touches.iter().rfind(|touch| self.channels[touch.0.index()].0 > 0.0).map_or(0.0, added)
+            }
             Behaviour::Multiplying => {
                 let lift = |index: usize| {
                     let stock: f64 = touches.iter().filter(|touch| touch.0 == touches[index].0).map(faded).sum();

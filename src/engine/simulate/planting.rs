@@ -46,7 +46,11 @@ impl World<'_> {
     /// `running` says by its bits which of the customer's touches take effect.
     fn slices(&self, customer: usize, running: u64, mut take: impl FnMut(Slice)) {
         // Some kinds of customer are keener than others, whatever they are shown.
-        let keenness = self.journeys.attributes.first().map_or(1.0, |attribute| [0.7, 1.3, 2.4][attribute.codes[customer] as usize % 3]);
+        let keenness = self
+            .journeys
+            .attributes
+            .first()
+            .map_or(1.0, |attribute| [0.7, 1.3, 2.4][attribute.codes[customer] as usize % 3]);
         let (mut active, mut touches) = (Vec::new(), self.touches(customer).enumerate().peekable());
         while let Some((touch, (channel, day))) = touches.next() {
             let runs = running >> touch & 1 == 1;
@@ -56,10 +60,16 @@ impl World<'_> {
                 take(Slice { touch, start: day, days: 0.0, hazard });
                 continue;
             }
-            let until = (touches.peek().map_or(self.journeys.span.end, |next| next.1.1) - day).min(self.journeys.lookback_days);
+            let until =
+                (touches.peek().map_or(self.journeys.span.end, |next| next.1.1) - day).min(self.journeys.lookback_days);
             for edges in SLICE_EDGES.windows(2).take_while(|edges| edges[0] < until) {
                 let (start, days) = (day + edges[0], edges[1].min(until) - edges[0]);
-                take(Slice { touch, start, days, hazard: keenness * days * self.effects.rate(&active, start + days / 2.0) });
+                take(Slice {
+                    touch,
+                    start,
+                    days,
+                    hazard: keenness * days * self.effects.rate(&active, start + days / 2.0),
+                });
             }
         }
     }
@@ -91,12 +101,22 @@ impl World<'_> {
             channels.iter().zip(game.solve(worth)).for_each(|(channel, value)| credit[channel.index()] += value);
         }
         let added: f64 = credit.iter().sum();
-        Truth { shares: credit.iter().map(|&credit| ratio(credit, added)).collect(), baseline_share: ratio(baseline, baseline + added) }
+        Truth {
+            shares: credit.iter().map(|&credit| ratio(credit, added)).collect(),
+            baseline_share: ratio(baseline, baseline + added),
+        }
     }
 }
 
 /// Each customer converts at most once, and about `conversions` of them do, though at most a third.
-pub async fn plant(journeys: &Journeys, effects: &Effects, reading: Reading, conversions: f64, seed: Seed, monitor: Monitor<'_>) -> (Journeys, Truth) {
+pub async fn plant(
+    journeys: &Journeys,
+    effects: &Effects,
+    reading: Reading,
+    conversions: f64,
+    seed: Seed,
+    monitor: Monitor<'_>,
+) -> (Journeys, Truth) {
     let world = World { journeys, effects, reading };
     let everyone: f64 = (0..journeys.customers()).map(|customer| journeys.people(customer)).sum();
     let (kept, mut due, mut people) = ((MOST_PEOPLE / everyone).min(1.0), 0.5, Vec::new());

@@ -51,14 +51,25 @@ pub async fn sample(monitor: Monitor<'_>) -> Simulation {
 /// The seed also deals the effects. With no behaviour, no touch has any.
 pub async fn simulate(behaviour: Option<Behaviour>, customers: usize, seed: Seed, monitor: Monitor<'_>) -> Simulation {
     let inert = Effects { behaviour: Behaviour::Adding, channels: vec![(0.0, 1.0); CHANNELS.len()] };
-    run(&behaviour.map_or(inert, |behaviour| Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed)), customers, seed, monitor).await
+    run(
+        &behaviour.map_or(inert, |behaviour| Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed)),
+        customers,
+        seed,
+        monitor,
+    )
+    .await
 }
 
 async fn run(effects: &Effects, customers: usize, seed: Seed, monitor: Monitor<'_>) -> Simulation {
     let random = &mut seed.named("shop").random();
     let population = population(customers, random);
-    let (journeys, truth) = plant(&population, effects, Reading::Timed, CONVERSION_RATE * customers as f64, seed, monitor).await;
-    Simulation { csv: export(&journeys, random), true_shares: by_channel(&journeys, truth.shares), true_baseline_share: truth.baseline_share }
+    let (journeys, truth) =
+        plant(&population, effects, Reading::Timed, CONVERSION_RATE * customers as f64, seed, monitor).await;
+    Simulation {
+        csv: export(&journeys, random),
+        true_shares: by_channel(&journeys, truth.shares),
+        true_baseline_share: truth.baseline_share,
+    }
 }
 
 fn pick<const N: usize>(weights: [f64; N], random: &mut Random) -> usize {
@@ -81,7 +92,8 @@ fn population(customers: usize, random: &mut Random) -> Journeys {
         codes: (0..customers).map(|_| pick(values.map(|(_, share)| share), random) as u32).collect(),
     };
     let attributes = vec![attribute("segment", SEGMENTS, random), attribute("device", DEVICES, random)];
-    let mut builder = JourneysBuilder::new(CHANNELS.map(|(name, ..)| name.to_owned()).to_vec(), Clock::Calendar, DAYS, Rc::default());
+    let mut builder =
+        JourneysBuilder::new(CHANNELS.map(|(name, ..)| name.to_owned()).to_vec(), Clock::Calendar, DAYS, Rc::default());
     for &segment in &attributes[0].codes {
         let (mut day, mut weights) = (FIRST_DAY + DAYS * random.random::<f64>(), CHANNELS.map(|(_, opens, _)| opens));
         while day < FIRST_DAY + DAYS {
@@ -100,14 +112,21 @@ fn population(customers: usize, random: &mut Random) -> Journeys {
 fn export(journeys: &Journeys, random: &mut Random) -> String {
     let mut rows = Vec::new();
     for customer in 0..journeys.customers() {
-        rows.extend(journeys.touches_of(customer).map(|touch| (journeys.touch_days[touch], customer, Some(journeys.touch_channels[touch]))));
+        rows.extend(
+            journeys
+                .touches_of(customer)
+                .map(|touch| (journeys.touch_days[touch], customer, Some(journeys.touch_channels[touch]))),
+        );
         rows.extend(journeys.conversions_of(customer).iter().map(|conversion| (conversion.day, customer, None)));
     }
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut csv = "customer_id,timestamp,channel,conversion,revenue,segment,device\n".to_owned();
     for (day, customer, channel) in rows {
         let time = jiff::Timestamp::from_second((day * SECONDS_A_DAY) as i64).unwrap_or_default();
-        let event = channel.map_or_else(|| format!(",1,{:.2}", log_normal(68.0, 0.55, random)), |channel| format!("{},0,", journeys.name(channel)));
+        let event = channel.map_or_else(
+            || format!(",1,{:.2}", log_normal(68.0, 0.55, random)),
+            |channel| format!("{},0,", journeys.name(channel)),
+        );
         let [segment, device] = [0, 1].map(|index| journeys.attributes[index].of(customer));
         _ = writeln!(csv, "C{:06},{time},{event},{segment},{device}", customer + 1);
     }

@@ -90,7 +90,8 @@ impl Dictionary {
 
     #[inline]
     fn lookup(&self, text: &str, hash: u32) -> Option<u32> {
-        let same = |&(code, other): &(u32, u32)| other == hash && &self.text.as_bytes()[self.range(code)] == text.as_bytes();
+        let same =
+            |&(code, other): &(u32, u32)| other == hash && &self.text.as_bytes()[self.range(code)] == text.as_bytes();
         self.index.find(widen(hash), same).map(|&(code, _)| code)
     }
 }

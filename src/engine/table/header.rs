@@ -28,7 +28,8 @@ pub(super) fn locate(rows: &[&StringRecord]) -> Header {
     let title_rows = title_rows.unwrap_or(0);
 
     let is_present = row.is_some_and(|row| !holds_data(row));
-    let used_width = |row: &StringRecord| (0..row.len()).rfind(|&index| !row[index].trim().is_empty()).map_or(0, |last| last + 1);
+    let used_width =
+        |row: &StringRecord| (0..row.len()).rfind(|&index| !row[index].trim().is_empty()).map_or(0, |last| last + 1);
     let names = match row {
         Some(row) if is_present => row.iter().take(used_width(row)).map(tidy).collect(),
         _ => vec![String::new(); rows[title_rows..].iter().map(|row| used_width(row)).max().unwrap_or(0)],

@@ -74,7 +74,8 @@ pub(super) fn partial(role: Role) -> impl Iterator<Item = &'static str> {
 }
 
 /// Columns that say what kind of event a row is.
-pub(super) const EVENT_TYPE: [&str; 7] = ["eventname", "eventtype", "event", "interaction", "interactiontype", "action", "type"];
+pub(super) const EVENT_TYPE: [&str; 7] =
+    ["eventname", "eventtype", "event", "interaction", "interactiontype", "action", "type"];
 
 /// What stands in for a channel when nothing better does.
 pub(super) const CHANNEL_STAND_INS: [&str; 4] = ["campaign", "campaignname", "utmcampaign", "campaignid"];
@@ -96,7 +97,8 @@ pub fn describes_the_event(header: &str) -> bool {
 
 /// Whether a cell labels a row of totals.
 pub(super) fn is_total(cell: &str) -> bool {
-    const LABELS: &str = "total totals grandtotal subtotal sum summe gesamt totaal totale итого всего итогоисредние 合计 合計";
+    const LABELS: &str =
+        "total totals grandtotal subtotal sum summe gesamt totaal totale итого всего итогоисредние 合计 合計";
     cell.len() <= 40 && {
         let cell = squash(cell);
         LABELS.split_whitespace().any(|label| label == cell)

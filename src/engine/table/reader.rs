@@ -16,12 +16,18 @@ const PREVIEW_ROWS: usize = 8;
 const ATTRIBUTE_VALUES: usize = 50_000;
 const ROWS_BETWEEN_CHECKS: usize = 8_192;
 
-pub async fn read_tables(inputs: &[Input], options: &FileOptions, chosen: &Columns, monitor: Monitor<'_>) -> Outcome<Vec<Table>> {
+pub async fn read_tables(
+    inputs: &[Input],
+    options: &FileOptions,
+    chosen: &Columns,
+    monitor: Monitor<'_>,
+) -> Outcome<Vec<Table>> {
     let mut tables = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
         let opener = Opener { options, gauge: Gauge::default(), monitor: monitor.part(index, inputs.len()) };
         let mut read = async |sheet: Sheet| {
-            let rows_left = limits::ROWS - tables.iter().map(|table: &Table| table.rows).sum::<usize>().min(limits::ROWS);
+            let rows_left =
+                limits::ROWS - tables.iter().map(|table: &Table| table.rows).sum::<usize>().min(limits::ROWS);
             tables.push(read_sheet(sheet, chosen, rows_left, &opener).await?);
             Ok(())
         };
@@ -91,7 +97,10 @@ impl Builder {
             None => {
                 let header = header::locate(&rows);
                 if header.title_rows > 0 {
-                    notices.push(format!("Skipped {} above the table.", words::counted(header.title_rows as f64, "title line")));
+                    notices.push(format!(
+                        "Skipped {} above the table.",
+                        words::counted(header.title_rows as f64, "title line")
+                    ));
                 }
                 let header_row = if header.is_present { rows[header.title_rows].clone() } else { StringRecord::new() };
                 (header.names, header.title_rows + usize::from(header.is_present), header_row)
@@ -139,7 +148,17 @@ impl Builder {
             notices,
             line_jumps: Vec::new(),
         };
-        let builder = Self { table, columns, header_row, time, time_of_day, unfinished: None, mended: 0, next_line: 0, reserved: false };
+        let builder = Self {
+            table,
+            columns,
+            header_row,
+            time,
+            time_of_day,
+            unfinished: None,
+            mended: 0,
+            next_line: 0,
+            reserved: false,
+        };
         Ok((builder, first_row))
     }
 
@@ -161,7 +180,9 @@ impl Builder {
     }
 
     fn mend(&self, start: &StringRecord, rest: &StringRecord) -> Option<StringRecord> {
-        let has_time = |row: &StringRecord| self.time.and_then(|index| row.get(index)).is_some_and(|cell| time::parse(cell.trim()).is_some());
+        let has_time = |row: &StringRecord| {
+            self.time.and_then(|index| row.get(index)).is_some_and(|cell| time::parse(cell.trim()).is_some())
+        };
         let last = start.len().checked_sub(1)?;
         if last + rest.len() != self.header_row.len().max(self.columns.len()) || has_time(rest) || is_total(rest) {
             return None;
@@ -177,7 +198,9 @@ impl Builder {
             Some((ColumnBuilder::Time(times), index)) => times.parse(cell(index)),
             _ => None,
         };
-        let fault = if record.len() > self.columns.len() && record.iter().skip(self.columns.len()).any(|cell| !trim(cell).is_empty()) {
+        let fault = if record.len() > self.columns.len()
+            && record.iter().skip(self.columns.len()).any(|cell| !trim(cell).is_empty())
+        {
             Some(Reason::TooManyCells)
         } else if moment.is_some() {
             None
@@ -213,10 +236,14 @@ impl Builder {
     /// Refuses early what will not fit, and lets go of columns that cannot be attributes.
     fn check_size(&mut self, rows_seen: usize, fraction_read: f64, rows_left: usize) -> Outcome<()> {
         // The gauge lags by one read, which matters little once a million rows are in.
-        let expected = if rows_seen > 1_000_000 && fraction_read > 0.01 { (rows_seen as f64 / fraction_read) as usize } else { 0 };
+        let expected =
+            if rows_seen > 1_000_000 && fraction_read > 0.01 { (rows_seen as f64 / fraction_read) as usize } else { 0 };
         if rows_seen > rows_left || expected / 3 * 2 > rows_left {
             let most = words::whole(limits::ROWS as f64);
-            return Err(Problem::new(format!("There are more than {most} rows, the most that fit in a browser tab. {}", limits::ADVICE)));
+            return Err(Problem::new(format!(
+                "There are more than {most} rows, the most that fit in a browser tab. {}",
+                limits::ADVICE
+            )));
         }
         // Growing by doubling would leave up to half of the memory unused.
         let reserve = if self.reserved { 0 } else { expected.min(rows_left).saturating_sub(rows_seen) };
@@ -224,10 +251,15 @@ impl Builder {
         for (index, column) in self.columns.iter_mut().enumerate() {
             let is_needed = self.table.roles.values().chain(&self.table.steps).any(|&needed| needed == index);
             match column {
-                ColumnBuilder::Text(texts) if !is_needed && texts.values.len() > ATTRIBUTE_VALUES => *column = ColumnBuilder::Skipped,
+                ColumnBuilder::Text(texts) if !is_needed && texts.values.len() > ATTRIBUTE_VALUES => {
+                    *column = ColumnBuilder::Skipped
+                }
                 ColumnBuilder::Text(texts) if texts.values.text_bytes() > limits::COLUMN_BYTES => {
                     let header = words::quoted(&self.table.headers[index]);
-                    return Err(Problem::new(format!("The column {header} holds more text than fits in a browser tab. {}", limits::ADVICE)));
+                    return Err(Problem::new(format!(
+                        "The column {header} holds more text than fits in a browser tab. {}",
+                        limits::ADVICE
+                    )));
                 }
                 ColumnBuilder::Text(texts) => texts.reserve(reserve),
                 ColumnBuilder::Time(times) => times.reserve(reserve),
@@ -270,9 +302,13 @@ fn is_total(record: &StringRecord) -> bool {
 fn check_shape(columns: usize, rows: usize) -> Outcome<()> {
     Err(Problem::new(match (columns, rows) {
         (0, _) => "The file is empty. Export it again, with a row for each touch or each path.".to_owned(),
-        (_, 0) => "The file has a header but no rows. Check the export's date range and filters, and export it again.".to_owned(),
+        (_, 0) => "The file has a header but no rows. Check the export's date range and filters, and export it again."
+            .to_owned(),
         _ if columns > limits::COLUMNS => {
-            format!("The file has more than {} columns. Export only those that you need.", words::whole(limits::COLUMNS as f64))
+            format!(
+                "The file has more than {} columns. Export only those that you need.",
+                words::whole(limits::COLUMNS as f64)
+            )
         }
         _ => return Ok(()),
     }))

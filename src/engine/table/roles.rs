@@ -19,8 +19,15 @@ pub(super) struct Roles {
 }
 
 pub(super) fn detect(headers: &[String], sample: &[&StringRecord], chosen: &Columns) -> Roles {
-    let columns: Vec<Sampled> = headers.iter().enumerate().map(|(index, header)| Sampled::new(header, index, sample)).collect();
-    let mut detector = Detector { columns: &columns, roles: BTreeMap::new(), closed: BTreeSet::new(), steps: Vec::new(), guessed: Vec::new() };
+    let columns: Vec<Sampled> =
+        headers.iter().enumerate().map(|(index, header)| Sampled::new(header, index, sample)).collect();
+    let mut detector = Detector {
+        columns: &columns,
+        roles: BTreeMap::new(),
+        closed: BTreeSet::new(),
+        steps: Vec::new(),
+        guessed: Vec::new(),
+    };
     for (&role, name) in chosen {
         if name.is_empty() {
             detector.closed.insert(role);
@@ -48,7 +55,8 @@ struct Sampled<'a> {
 
 impl<'a> Sampled<'a> {
     fn new(header: &str, index: usize, sample: &[&'a StringRecord]) -> Self {
-        let cells: Vec<&str> = sample.iter().filter_map(|row| row.get(index)).map(str::trim).filter(|cell| !is_missing(cell)).collect();
+        let cells: Vec<&str> =
+            sample.iter().filter_map(|row| row.get(index)).map(str::trim).filter(|cell| !is_missing(cell)).collect();
         Self { key: names::key(header), fill: cells.len() as f64 / sample.len().max(1) as f64, cells }
     }
 
@@ -63,7 +71,9 @@ impl<'a> Sampled<'a> {
     }
 
     fn is_numbers(&self) -> bool {
-        self.mostly(|cell| [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| number::parse(cell, mark).is_some()))
+        self.mostly(|cell| {
+            [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| number::parse(cell, mark).is_some())
+        })
     }
 
     fn is_plain_numbers(&self) -> bool {
@@ -75,7 +85,9 @@ impl<'a> Sampled<'a> {
     }
 
     fn is_flags(&self) -> bool {
-        let is_flag = |cell: &&str| ["0", "1", "0.0", "1.0", "true", "false", "yes", "no"].contains(&cell.to_lowercase().as_str());
+        let is_flag = |cell: &&str| {
+            ["0", "1", "0.0", "1.0", "true", "false", "yes", "no"].contains(&cell.to_lowercase().as_str())
+        };
         self.fill > 0.0 && self.cells.iter().all(is_flag)
     }
 
@@ -115,7 +127,8 @@ impl Detector<'_> {
     }
 
     fn free(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        (0..self.columns.len()).filter(|index| !self.roles.values().any(|taken| taken == index) && !self.steps.contains(index))
+        (0..self.columns.len())
+            .filter(|index| !self.roles.values().any(|taken| taken == index) && !self.steps.contains(index))
     }
 
     fn named<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> impl Iterator<Item = usize> {
@@ -131,8 +144,11 @@ impl Detector<'_> {
     /// The best-named column for a role. An id or a source that is mostly empty loses to a fuller one.
     fn candidate(&self, role: Role, whole_name: bool) -> Option<usize> {
         let with_part = |part| self.free().filter(move |&index| self.columns[index].key.contains(part));
-        let mut found: Vec<usize> =
-            if whole_name { self.named(names::exact(role)).collect() } else { names::partial(role).flat_map(with_part).collect() };
+        let mut found: Vec<usize> = if whole_name {
+            self.named(names::exact(role)).collect()
+        } else {
+            names::partial(role).flat_map(with_part).collect()
+        };
         found.retain(|&index| self.columns[index].suits(role, whole_name));
         let fullest = found.iter().map(|&index| self.columns[index].fill).fold(0.0, f64::max);
         let least_fill = match role {
@@ -164,7 +180,11 @@ impl Detector<'_> {
     fn numbered_columns(&self) -> Vec<usize> {
         const STEMS: [&str; 9] = ["t", "step", "touch", "touchpoint", "tp", "channel", "ch", "pos", "position"];
         let steps_named = |stem: &str| -> Vec<usize> {
-            let step = |number: usize| self.free().find(|&index| self.columns[index].key.strip_prefix(stem).and_then(|rest| rest.parse().ok()) == Some(number));
+            let step = |number: usize| {
+                self.free().find(|&index| {
+                    self.columns[index].key.strip_prefix(stem).and_then(|rest| rest.parse().ok()) == Some(number)
+                })
+            };
             step(0).into_iter().chain((1..).map_while(step)).collect()
         };
         let mut found = STEMS.into_iter().map(steps_named);
@@ -208,7 +228,9 @@ impl Detector<'_> {
         if self.roles.contains_key(&Role::Time) {
             self.guess(Role::Customer, |column| (column.fill > 0.9 && !column.is_flags()).then(|| column.distinct()));
         }
-        if self.roles.contains_key(&Role::Customer) && ![Role::Source, Role::Medium].iter().any(|role| self.roles.contains_key(role)) {
+        if self.roles.contains_key(&Role::Customer)
+            && ![Role::Source, Role::Medium].iter().any(|role| self.roles.contains_key(role))
+        {
             let is_words = |column: &Sampled| column.fill > 0.3 && !column.is_plain_numbers() && !column.is_dates();
             self.guess(Role::Channel, |column| is_words(column).then(|| column.distinct().min(100)));
         }
@@ -230,7 +252,9 @@ impl Detector<'_> {
         let dates = &self.columns[*self.roles.get(&Role::Time)?];
         let is_clock = |column: &Sampled| column.fill > 0.5 && column.mostly(|cell| time::time_of_day(cell).is_some());
         let at_midnight = |cell: &str| !cell.contains(':') || cell.ends_with("00:00:00");
-        let clock = self.named(["time", "timeofday", "eventtime", "hour", "zeit", "uhrzeit", "hora", "время"]).find(|&index| is_clock(&self.columns[index]));
+        let clock = self
+            .named(["time", "timeofday", "eventtime", "hour", "zeit", "uhrzeit", "hora", "время"])
+            .find(|&index| is_clock(&self.columns[index]));
         clock.filter(|_| dates.cells.iter().all(|cell| at_midnight(cell)))
     }
 }

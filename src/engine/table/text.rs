@@ -4,7 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// For showing: one Unicode form, single spaces and no invisible marks.
 pub fn tidy(text: &str) -> String {
-    let visible: String = text.nfc().filter(|mark| !matches!(mark, '\u{200b}' | '\u{feff}' | '\u{200e}' | '\u{200f}')).collect();
+    let visible: String =
+        text.nfc().filter(|mark| !matches!(mark, '\u{200b}' | '\u{feff}' | '\u{200e}' | '\u{200f}')).collect();
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -1,8 +1,8 @@
 //! One cell to a moment, in days since 1970 (UTC). A time with no offset is taken as UTC.
 
 use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::temporal::Pieces;
 use jiff::fmt::strtime;
+use jiff::fmt::temporal::Pieces;
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
@@ -14,7 +14,10 @@ pub(super) const EXCEL_SERIALS: std::ops::Range<f64> = 30_000.0..70_000.0;
 pub enum Moment {
     Certain(f64),
     /// A date like 03/04/2026; a reading that is not a real date is `None`.
-    ByOrder { day_first: Option<f64>, month_first: Option<f64> },
+    ByOrder {
+        day_first: Option<f64>,
+        month_first: Option<f64>,
+    },
 }
 
 #[inline]
@@ -46,7 +49,8 @@ pub(super) fn time_of_day(text: &str) -> Option<f64> {
 /// "2026-03-01 14:05".
 pub fn format(day: f64) -> String {
     let seconds = (day * SECONDS_A_DAY).round() as i64;
-    jiff::Timestamp::from_second(seconds).map_or_else(|_| String::new(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
+    jiff::Timestamp::from_second(seconds)
+        .map_or_else(|_| String::new(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
 }
 
 /// Every form goes through whole microseconds, so one moment is one number however it was written.
@@ -69,7 +73,9 @@ fn from_number(number: f64) -> Option<f64> {
     };
     match number {
         // A spreadsheet's fraction of a day is good to about a second.
-        _ if EXCEL_SERIALS.contains(&number) => Some(from_micros(((number - EXCEL_DAYS_TO_1970) * SECONDS_A_DAY).round() * 1e6)),
+        _ if EXCEL_SERIALS.contains(&number) => {
+            Some(from_micros(((number - EXCEL_DAYS_TO_1970) * SECONDS_A_DAY).round() * 1e6))
+        }
         1.97e7..2.1e7 => compact("%Y%m%d"),
         1e8..5e9 => Some(from_micros(number * 1e6)),
         1e11..5e12 => Some(from_micros(number * 1e3)),
@@ -125,8 +131,11 @@ fn written(text: &str) -> Option<Moment> {
 
 /// "14:05", "2:05:09 PM", "14:05:09.250 +01:00" or "14:05:09 UTC", and its offset in seconds.
 fn clock(text: &str) -> Option<(Time, i32)> {
-    let (digits, rest) = text.split_at(text.find(|mark| !matches!(mark, '0'..='9' | ':' | '.' | ',')).unwrap_or(text.len()));
-    let time = if digits.as_bytes().get(1) == Some(&b':') { format!("0{digits}").parse::<Time>() } else { digits.parse() }.ok()?;
+    let (digits, rest) =
+        text.split_at(text.find(|mark| !matches!(mark, '0'..='9' | ':' | '.' | ',')).unwrap_or(text.len()));
+    let time =
+        if digits.as_bytes().get(1) == Some(&b':') { format!("0{digits}").parse::<Time>() } else { digits.parse() }
+            .ok()?;
     if rest.is_empty() {
         return Some((time, 0));
     }
@@ -138,7 +147,8 @@ fn clock(text: &str) -> Option<(Time, i32)> {
     };
     let zone = ["UTC", "GMT", "Z"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone);
     let offset = |format| strtime::parse(format, zone).ok()?.offset();
-    let offset_seconds = if zone.is_empty() { 0 } else { ["%z", "%:z", "%:::z"].into_iter().find_map(offset)?.seconds() };
+    let offset_seconds =
+        if zone.is_empty() { 0 } else { ["%z", "%:z", "%:::z"].into_iter().find_map(offset)?.seconds() };
     Some((time.with().hour(hour).build().ok()?, offset_seconds))
 }
 

@@ -106,16 +106,22 @@ impl TimeColumn {
     }
 
     fn settle(&self, peers: &[&Self]) -> Outcome<DateOrder> {
-        let cite = |(line, text): &(u64, String)| format!("{} on line {}", words::quoted(text), words::whole(*line as f64));
+        let cite =
+            |(line, text): &(u64, String)| format!("{} on line {}", words::quoted(text), words::whole(*line as f64));
         let proves = |proof: fn(&Self) -> &Witness| peers.iter().any(|peer| proof(peer).is_some());
         let doubt = match (&self.only_day_first, &self.only_month_first) {
             (Some(_), None) => return Ok(DateOrder::DayFirst),
             (None, Some(_)) => return Ok(DateOrder::MonthFirst),
-            (Some(day), Some(month)) => format!("{} has the day first, but {} has the month first", cite(day), cite(month)),
+            (Some(day), Some(month)) => {
+                format!("{} has the day first, but {} has the month first", cite(day), cite(month))
+            }
             (None, None) => match (proves(|peer| &peer.only_day_first), proves(|peer| &peer.only_month_first)) {
                 (true, false) => return Ok(DateOrder::DayFirst),
                 (false, true) => return Ok(DateOrder::MonthFirst),
-                _ => format!("Dates such as {} could have the day or the month first", self.either.as_ref().map(cite).unwrap_or_default()),
+                _ => format!(
+                    "Dates such as {} could have the day or the month first",
+                    self.either.as_ref().map(cite).unwrap_or_default()
+                ),
             },
         };
         let message = format!("{doubt}. Say which is meant (`file.date_order`: `day_first` or `month_first`).");

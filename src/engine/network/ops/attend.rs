@@ -28,7 +28,9 @@ impl Operation<4> for Attend {
         let (u_lanes, w_lanes) = (in_lanes(u), in_lanes(w));
         let rows = states.values().len() / w.columns();
         let (mut output, mut squashed) = (Vec::with_capacity(2 * rows), Vec::with_capacity(rows * u_lanes.len()));
-        for (projected, state) in projected.values().chunks_exact(u.columns()).zip(states.values().chunks_exact(w.columns())) {
+        for (projected, state) in
+            projected.values().chunks_exact(u.columns()).zip(states.values().chunks_exact(w.columns()))
+        {
             let mut score = Lanes::ZERO;
             for (values, &u) in projected.chunks(WIDTH).zip(&u_lanes) {
                 let tanh = lanes::tanh(load(values));
@@ -48,7 +50,9 @@ impl Operation<4> for Attend {
         let (mut for_u, mut for_w) = (vec![Lanes::ZERO; u_lanes.len()], vec![Lanes::ZERO; w_lanes.len()]);
 
         let mut for_projected = vec![0.0; gradients.len() * width];
-        for ((row, squashed), &[for_score, _]) in for_projected.chunks_exact_mut(width).zip(squashed.chunks_exact(u_lanes.len())).zip(gradients) {
+        for ((row, squashed), &[for_score, _]) in
+            for_projected.chunks_exact_mut(width).zip(squashed.chunks_exact(u_lanes.len())).zip(gradients)
+        {
             for (((values, &tanh), &u), for_u) in row.chunks_mut(WIDTH).zip(squashed).zip(&u_lanes).zip(&mut for_u) {
                 store(values, u * for_score * (1.0 - tanh * tanh));
                 *for_u += tanh * for_score;
@@ -57,13 +61,22 @@ impl Operation<4> for Attend {
         let for_projected = Matrix::new(for_projected, width);
 
         let mut for_states = for_projected.times(&weights.transposed()).values().to_vec();
-        for ((row, state), &[_, for_value]) in for_states.chunks_exact_mut(hidden).zip(states.values().chunks_exact(hidden)).zip(gradients) {
-            for (((values, state), &w), for_w) in row.chunks_mut(WIDTH).zip(state.chunks(WIDTH)).zip(&w_lanes).zip(&mut for_w) {
+        for ((row, state), &[_, for_value]) in
+            for_states.chunks_exact_mut(hidden).zip(states.values().chunks_exact(hidden)).zip(gradients)
+        {
+            for (((values, state), &w), for_w) in
+                row.chunks_mut(WIDTH).zip(state.chunks(WIDTH)).zip(&w_lanes).zip(&mut for_w)
+            {
                 store(values, load(values) + w * for_value);
                 *for_w += load(state) * for_value;
             }
         }
-        [Matrix::new(for_states, hidden), states.transposed_times(&for_projected), as_row(&for_u, width), as_row(&for_w, hidden)]
+        [
+            Matrix::new(for_states, hidden),
+            states.transposed_times(&for_projected),
+            as_row(&for_u, width),
+            as_row(&for_w, hidden),
+        ]
     }
 }
 

@@ -32,7 +32,8 @@ pub trait Operation<const N: usize>: Debug + Send + Sized + 'static {
         let Some(tracked) = all(inputs.clone().map(|input| input.try_into_primitive::<Autodiff<Flex>>().ok())) else {
             return self.plain(inputs);
         };
-        let (output, saved) = self.forward(tracked.each_ref().map(|input| Matrix::contiguous(input.primitive().clone())), true);
+        let (output, saved) =
+            self.forward(tracked.each_ref().map(|input| Matrix::contiguous(input.primitive().clone())), true);
         let step = BackwardStep(self).prepare::<NoCheckpointing>(tracked.each_ref().map(|input| input.node()));
         Tensor::from_primitive::<Autodiff<Flex>>(match step.compute_bound().stateful() {
             OpsKind::Tracked(step) => step.finish(saved, output.0),

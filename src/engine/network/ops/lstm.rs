@@ -81,7 +81,9 @@ impl Operation<4> for Lstm {
                 if let Some(start) = previous {
                     let output = &outputs[(start + place) * hidden..][..hidden];
                     match &self.keep {
-                        Some(keep) => joined.extend(output.iter().zip(&keep[place * hidden..]).map(|(value, keep)| value * keep)),
+                        Some(keep) => {
+                            joined.extend(output.iter().zip(&keep[place * hidden..]).map(|(value, keep)| value * keep))
+                        }
                         None => joined.extend_from_slice(output),
                     }
                 }
@@ -91,14 +93,17 @@ impl Operation<4> for Lstm {
 
             let mut gates = Vec::with_capacity(if for_training { rows.len() * groups } else { 0 });
             let step_outputs = outputs[rows.start * hidden..rows.end * hidden].chunks_exact_mut(hidden);
-            for ((sums, output), cells) in sums.values().chunks_exact(4 * hidden).zip(step_outputs).zip(cells.chunks_exact_mut(groups)) {
+            for ((sums, output), cells) in
+                sums.values().chunks_exact(4 * hidden).zip(step_outputs).zip(cells.chunks_exact_mut(groups))
+            {
                 for (group, cell) in cells.iter_mut().enumerate() {
                     // Lanes past `hidden` hold a neighbour's values, and are never stored.
                     let sum = |quarter: usize| {
                         let start = quarter * hidden + group * WIDTH;
                         load(&sums[start..]) + load(&bias[start..])
                     };
-                    let (i, f, g, o) = (lanes::sigmoid(sum(0)), lanes::sigmoid(sum(1)), lanes::tanh(sum(2)), lanes::sigmoid(sum(3)));
+                    let (i, f, g, o) =
+                        (lanes::sigmoid(sum(0)), lanes::sigmoid(sum(1)), lanes::tanh(sum(2)), lanes::sigmoid(sum(3)));
                     let before = std::mem::replace(cell, f * *cell + i * g);
                     let squashed = lanes::tanh(*cell);
                     store(&mut output[group * WIDTH..], o * squashed);
@@ -129,13 +134,23 @@ impl Operation<4> for Lstm {
         for (rows, Step { joined, gates }) in self.packing.steps().zip(steps).rev() {
             let mut for_sums = vec![0.0; rows.len() * 4 * hidden];
             let from_above = gradient.values()[rows.start * hidden..].chunks_exact(hidden);
-            let sequences = for_sums.chunks_exact_mut(4 * hidden).zip(from_above).zip(gates.chunks_exact(groups).zip(carried.chunks_exact_mut(groups)));
+            let sequences = for_sums
+                .chunks_exact_mut(4 * hidden)
+                .zip(from_above)
+                .zip(gates.chunks_exact(groups).zip(carried.chunks_exact_mut(groups)));
             for ((for_sums, from_above), (gates, carried)) in sequences {
-                for (group, (&[i, f, g, o, before, squashed], [for_output, for_cell])) in gates.iter().zip(carried).enumerate() {
+                for (group, (&[i, f, g, o, before, squashed], [for_output, for_cell])) in
+                    gates.iter().zip(carried).enumerate()
+                {
                     let output = load(&from_above[group * WIDTH..]) + *for_output;
                     let cell = *for_cell + output * o * (1.0 - squashed * squashed);
                     *for_cell = cell * f;
-                    let quarters = [cell * g * i * (1.0 - i), cell * before * f * (1.0 - f), cell * i * (1.0 - g * g), output * squashed * o * (1.0 - o)];
+                    let quarters = [
+                        cell * g * i * (1.0 - i),
+                        cell * before * f * (1.0 - f),
+                        cell * i * (1.0 - g * g),
+                        output * squashed * o * (1.0 - o),
+                    ];
                     for (quarter, value) in quarters.into_iter().enumerate() {
                         store(&mut for_sums[quarter * hidden + group * WIDTH..(quarter + 1) * hidden], value);
                     }
@@ -150,13 +165,19 @@ impl Operation<4> for Lstm {
                 let (for_input, for_output) = row.split_at(inputs);
                 for_x[(rows.start + place) * inputs..][..inputs].copy_from_slice(for_input);
                 for (group, values) in for_output.chunks(WIDTH).enumerate() {
-                    let keep = self.keep.as_ref().map_or(Lanes::ONE, |keep| load(&keep[place * hidden + group * WIDTH..]));
+                    let keep =
+                        self.keep.as_ref().map_or(Lanes::ONE, |keep| load(&keep[place * hidden + group * WIDTH..]));
                     carried[place * groups + group][0] = load(values) * keep;
                 }
             }
         }
         let for_recurrent = for_weights.split_off(inputs * 4 * hidden);
-        [Matrix::new(for_x, inputs), Matrix::new(for_weights, 4 * hidden), Matrix::new(for_recurrent, 4 * hidden), Matrix::new(for_bias, 4 * hidden)]
+        [
+            Matrix::new(for_x, inputs),
+            Matrix::new(for_weights, 4 * hidden),
+            Matrix::new(for_recurrent, 4 * hidden),
+            Matrix::new(for_bias, 4 * hidden),
+        ]
     }
 }
 

@@ -23,7 +23,8 @@ impl Operation<2> for Poisson {
     type Saved = Vec<Lanes>;
 
     fn plain(&self, [context, level]: [Tensor<2>; 2]) -> Tensor<2> {
-        let [exposure, events] = [&self.exposure, &self.events].map(|bins| matrix(bins.concat(), WIDTH, &level.device()));
+        let [exposure, events] =
+            [&self.exposure, &self.events].map(|bins| matrix(bins.concat(), WIDTH, &level.device()));
         let z = context + level;
         (exposure * z.clone().clamp(-40.0, 40.0).exp() - events * z).sum_dim(1)
     }

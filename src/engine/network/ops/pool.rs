@@ -62,15 +62,19 @@ impl Operation<3> for Pool {
             }
         }
         let cube = |values| matrix(values, length, &device).reshape([sequences, most, length]);
-        let rows = (0..sequences).flat_map(|place| (0..length).map(move |step| packing.row(place, step).unwrap_or(0) as i32));
+        let rows =
+            (0..sequences).flat_map(|place| (0..length).map(move |step| packing.row(place, step).unwrap_or(0) as i32));
         let padded = Tensor::cat(vec![terms, decay], 1).select(0, indices(rows.collect(), &device));
-        let [score, value, decay] = [0, 1, 2].map(|column| padded.clone().narrow(1, column, 1).reshape([sequences, 1, length]));
+        let [score, value, decay] =
+            [0, 1, 2].map(|column| padded.clone().narrow(1, column, 1).reshape([sequences, 1, length]));
 
         let near = (score - decay.clone() * cube(ages)).clamp(-40.0, 40.0).exp() * cube(seen);
         let offsets = matrix(self.offsets.to_vec(), self.offsets.len(), &device).unsqueeze::<3>();
         let far = (-decay.swap_dims(1, 2) * offsets).exp();
         let real = indices(real, &device);
-        let sum = |near: Tensor<3>| near.matmul(far.clone()).reshape([sequences * most, self.offsets.len()]).select(0, real.clone());
+        let sum = |near: Tensor<3>| {
+            near.matmul(far.clone()).reshape([sequences * most, self.offsets.len()]).select(0, real.clone())
+        };
         let total = sum(near.clone()) + TINY;
         let mean = sum(near * value) / total.clone();
         if self.normalised { mean } else { mean * (total * kappa.clone()).log1p() / kappa }
@@ -83,7 +87,9 @@ impl Operation<3> for Pool {
         let far: Vec<Lanes> = decay.iter().map(|&decay| lanes::exp(offsets * -decay)).collect();
         let mut near = Vec::with_capacity(packing.anchors.iter().map(|anchor| anchor.steps.len()).sum());
         for anchor in &packing.anchors {
-            near.extend(packing.rows_of(anchor).map(|row| terms[row][0] - decay[row] * (anchor.day - packing.days[row])));
+            near.extend(
+                packing.rows_of(anchor).map(|row| terms[row][0] - decay[row] * (anchor.day - packing.days[row])),
+            );
         }
         near.chunks_mut(WIDTH).for_each(|values| store(values, lanes::exp(load(values))));
 
@@ -96,7 +102,8 @@ impl Operation<3> for Pool {
                 total += energy;
                 weighted += energy * terms[row][1];
             }
-            let (mean, gain) = (weighted / total, if self.normalised { Lanes::ONE } else { log1p(total * kappa) / kappa });
+            let (mean, gain) =
+                (weighted / total, if self.normalised { Lanes::ONE } else { log1p(total * kappa) / kappa });
             store(output, mean * gain);
             sums.push([total, mean, gain]);
         }
@@ -110,7 +117,9 @@ impl Operation<3> for Pool {
         // For each row, lane by lane: the gradients of its score, its value, and λ at the anchors.
         let mut by_row = vec![[Lanes::ZERO; 3]; far.len()];
         let (mut for_kappa, mut factors) = (Lanes::ZERO, near.iter());
-        for ((anchor, gradient), &[total, mean, gain]) in packing.anchors.iter().zip(gradient.values().chunks_exact(self.offsets.len())).zip(&sums) {
+        for ((anchor, gradient), &[total, mean, gain]) in
+            packing.anchors.iter().zip(gradient.values().chunks_exact(self.offsets.len())).zip(&sums)
+        {
             let gradient = load(gradient);
             let slope = if self.normalised { Lanes::ZERO } else { Lanes::ONE / (total * kappa + 1.0) };
             let for_weighted = gradient * gain / total;

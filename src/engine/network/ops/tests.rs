@@ -19,7 +19,11 @@ fn packing(random: &mut Random) -> Arc<Packing> {
     let mut lengths: Vec<usize> = (0..9).map(|_| random.random_range(0..7)).chain([3]).collect();
     lengths.sort_unstable_by(|a, b| b.cmp(a));
     let mut packing = Packing::new(&lengths);
-    packing.days = packing.steps().enumerate().flat_map(|(step, rows)| uniform(random, rows.len(), step as f32..step as f32 + 1.0)).collect();
+    packing.days = packing
+        .steps()
+        .enumerate()
+        .flat_map(|(step, rows)| uniform(random, rows.len(), step as f32..step as f32 + 1.0))
+        .collect();
     for (place, &length) in lengths.iter().enumerate() {
         for end in [length, length / 2] {
             packing.anchors.push(Anchor { place, steps: random.random_range(0..=end / 2)..end, day: end as f32 + 0.5 });
@@ -28,7 +32,11 @@ fn packing(random: &mut Random) -> Arc<Packing> {
     Arc::new(packing)
 }
 
-fn assert_kernel_matches<O: Operation<N>, const N: usize>(operation: impl Fn() -> O, inputs: [(Vec<f32>, usize); N], random: &mut Random) {
+fn assert_kernel_matches<O: Operation<N>, const N: usize>(
+    operation: impl Fn() -> O,
+    inputs: [(Vec<f32>, usize); N],
+    random: &mut Random,
+) {
     let device = Device::flex().autodiff();
     let direction = uniform(random, 10_000, -1.0..1.0);
     let values = |tensor: Tensor<2>| tensor.try_into_vec_as::<f32>().unwrap();
@@ -36,7 +44,8 @@ fn assert_kernel_matches<O: Operation<N>, const N: usize>(operation: impl Fn() -
         let inputs = inputs.clone().map(|(values, columns)| matrix(values, columns, &device).require_grad());
         let output = if fused { operation().apply(inputs.clone()) } else { operation().plain(inputs.clone()) };
         let [rows, columns] = output.dims();
-        let gradients = (output.clone() * matrix(direction[..rows * columns].to_vec(), columns, &device)).sum().backward();
+        let gradients =
+            (output.clone() * matrix(direction[..rows * columns].to_vec(), columns, &device)).sum().backward();
         let gradient = |input: &Tensor<2>| values(input.grad(&gradients).unwrap_or_else(|| input.zeros_like()));
         [values(output)].into_iter().chain(inputs.iter().map(gradient)).collect::<Vec<_>>()
     };
@@ -81,7 +90,11 @@ fn pool() {
         let packing = packing(random);
         let offsets: &[f32] = if seed % 2 == 0 { &BIN_MIDDLES } else { &[0.0] };
         let rows = packing.rows();
-        let inputs = [(uniform(random, 2 * rows, -2.0..2.0), 2), (uniform(random, rows, 0.02..1.0), 1), (uniform(random, 1, 0.05..2.0), 1)];
+        let inputs = [
+            (uniform(random, 2 * rows, -2.0..2.0), 2),
+            (uniform(random, rows, 0.02..1.0), 1),
+            (uniform(random, 1, 0.05..2.0), 1),
+        ];
         assert_kernel_matches(|| Pool { packing: packing.clone(), offsets, normalised: seed % 4 == 1 }, inputs, random);
     }
 }

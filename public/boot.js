@@ -1,0 +1,7 @@
+// A file of its own, because the content security policy allows no inline script.
+import start from "./page.js";
+
+start().catch((error) => {
+  const note = document.getElementById("starting");
+  if (note) note.textContent = `Touchstone could not start (${error}). It needs a browser from 2023 or later.`;
+});

@@ -1,0 +1,163 @@
+// Starts the engine's Web Worker and carries requests to it, for the page and for touchstone.js.
+
+/** @typedef {"worker" | "worker-gpu"} Build */
+/** @typedef {(event: unknown) => void} Listener */
+/** @typedef {{ resolve: (answer: any) => void, reject: (error: EngineError) => void, onEvent: Listener }} Pending */
+
+export class EngineError extends Error {
+  /**
+   * @param {string} message
+   * @param {"problem" | "cancelled" | "crash"} kind
+   * @param {string | null} remedy The setting that would settle a problem.
+   */
+  constructor(message, kind, remedy = null) {
+    super(message);
+    this.kind = kind;
+    this.remedy = remedy;
+  }
+}
+
+/** One worker, from its start until it is closed or crashes. */
+class Connection {
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #lastId = 0;
+  #worker;
+  /** Messages sent before the worker listens would be lost. @type {object[] | null} */
+  #queued = [];
+  isOpen = true;
+
+  /** @param {Build} build */
+  constructor(build) {
+    this.build = build;
+    const [script, wasm] = [`${build}.js`, `${build}_bg.wasm`].map((file) =>
+      JSON.stringify(new URL(file, import.meta.url)),
+    );
+    // A worker made from a blob inherits the page's content security policy; one from a URL does not.
+    const source = `onunhandledrejection = (event) => postMessage({ crash: String(event.reason) });
+      importScripts(${script}); wasm_bindgen({ module_or_path: ${wasm} });`;
+    const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    this.#worker = new Worker(url, { name: build });
+    URL.revokeObjectURL(url);
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.close(new EngineError(event.message || "it could not be loaded", "crash"));
+    };
+  }
+
+  /**
+   * @param {object} message
+   * @param {Listener} onEvent
+   */
+  send(message, onEvent) {
+    return new Promise((resolve, reject) => {
+      const id = ++this.#lastId;
+      this.#pending.set(id, { resolve, reject, onEvent });
+      if (this.#queued) this.#queued.push({ id, ...message });
+      else this.#worker.postMessage({ id, ...message });
+    });
+  }
+
+  /** @param {EngineError} reason Given to every request that is still waiting. */
+  close(reason) {
+    this.isOpen = false;
+    this.#worker.terminate();
+    for (const { reject } of this.#pending.values()) reject(reason);
+    this.#pending.clear();
+  }
+
+  /** @param {Record<string, any>} message One of `Outgoing` in src/worker/mod.rs. */
+  #receive({ event, answer, problem, cancelled, crash }) {
+    if (event) this.#pending.get(event[0])?.onEvent(event[1]);
+    else if (answer) this.#take(answer[0])?.resolve(answer[1]);
+    else if (problem) this.#take(problem[0])?.reject(new EngineError(problem[1].message, "problem", problem[1].remedy));
+    else if (cancelled) this.#take(cancelled)?.reject(new EngineError("Cancelled.", "cancelled"));
+    else if (crash) this.close(new EngineError(crash, "crash"));
+    else {
+      for (const message of this.#queued ?? []) this.#worker.postMessage(message);
+      this.#queued = null;
+    }
+  }
+
+  /** @param {number} id */
+  #take(id) {
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    return pending;
+  }
+}
+
+/** Keeps a worker running, and moves the work to the other build when the device must change. */
+export class Engine {
+  /** @type {Connection | null} */
+  #connection = null;
+  /** @type {Build} */
+  #build = "worker";
+  /** @type {string | null} */
+  #gpuFailure = null;
+  /** @type {File[]} */
+  #files = [];
+  #filesId = 0;
+  /** The last analysis, which a new worker must repeat before it can answer questions about it. */
+  /** @type {{ request: object, on: Connection } | null} */
+  #analysis = null;
+
+  /** @param {File[]} files */
+  open(files) {
+    this.#files = files;
+    this.#filesId += 1;
+    this.#analysis = null;
+  }
+
+  /**
+   * @param {any} request A `Request` of src/protocol.rs.
+   * @param {Listener} onEvent
+   * @returns {Promise<any>} Its `Answer`; rejects with an EngineError.
+   */
+  async request(request, onEvent = () => {}) {
+    for (;;) {
+      if (!this.#connection?.isOpen) this.#connection = new Connection(this.#build);
+      const connection = this.#connection;
+      try {
+        const earlier = this.#analysis;
+        if (request.analyze) this.#analysis = { request, on: connection };
+        else if (earlier && earlier.on !== connection && (request.run || "estimate" in Object(request))) {
+          earlier.on = connection;
+          await this.#send(connection, earlier.request, () => {});
+        }
+        return await this.#send(connection, request, onEvent);
+      } catch (error) {
+        if (!(error instanceof EngineError && this.#changeBuild(connection, error))) throw error;
+      }
+    }
+  }
+
+  close() {
+    this.#connection?.close(new EngineError("Cancelled.", "cancelled"));
+  }
+
+  /**
+   * @param {Connection} connection
+   * @param {unknown} request
+   * @param {Listener} onEvent
+   */
+  #send(connection, request, onEvent) {
+    const message = { request, files: this.#files, filesId: this.#filesId, gpuFailure: this.#gpuFailure };
+    return connection.send(message, onEvent);
+  }
+
+  /**
+   * Whether the other build can do what this one could not.
+   * @param {Connection} connection
+   * @param {EngineError} error
+   */
+  #changeBuild(connection, error) {
+    const gpuFailed = connection.build === "worker-gpu" && (error.remedy === "use_cpu" || error.kind === "crash");
+    if (!gpuFailed && error.remedy !== "load_gpu_engine") return false;
+    if (gpuFailed) this.#gpuFailure = error.message;
+    this.#build = gpuFailed ? "worker" : "worker-gpu";
+    connection.close(new EngineError("Cancelled.", "cancelled"));
+    return true;
+  }
+}

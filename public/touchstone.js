@@ -1,0 +1,78 @@
+// Touchstone for scripts and notebooks. docs/api.md describes the recipe and the results.
+import { Engine, EngineError } from "./engine.js";
+
+/** @typedef {Record<string, unknown>} Recipe */
+
+/**
+ * Analyses journey files. A saved model among them is used instead of training.
+ * @param {Iterable<File>} files
+ * @param {Recipe} [recipe]
+ * @returns {Promise<any>} The results; rejects with an Error that names the cause.
+ */
+export function analyze(files, recipe) {
+  return afterAnalysis(files, recipe, async (results) => results);
+}
+
+/**
+ * As `analyze`, and also gives the trained model as a file to keep.
+ * @param {Iterable<File>} files
+ * @param {Recipe} [recipe]
+ * @returns {Promise<{ results: any, model: File }>}
+ */
+export function train(files, recipe) {
+  return afterAnalysis(files, recipe, async (results, engine) => {
+    if (!results.network) throw new Error(results.no_network ?? "`models` leaves out the network.");
+    const { file } = await engine.request({ export: "model" });
+    return { results, model: new File([file.text], file.name, { type: "application/json" }) };
+  });
+}
+
+/**
+ * Runs one of the Model screen's experiments.
+ * @param {Iterable<File>} files
+ * @param {"known_answer" | "last_period" | "cross_validation" | { length_grid: { shortest: number, longest: number } }} which
+ * @param {Recipe} [recipe]
+ * @returns {Promise<any>}
+ */
+export function experiment(files, which, recipe) {
+  const run = async (/** @type {unknown} */ _, /** @type {Engine} */ engine) =>
+    Object.values(plain((await engine.request({ run: which })).findings))[0];
+  return afterAnalysis(files, recipe, run, "before_training");
+}
+
+/**
+ * @template T
+ * @param {Iterable<File>} files
+ * @param {Recipe | undefined} recipe
+ * @param {(results: any, engine: Engine) => Promise<T>} then
+ * @param {string} scope
+ */
+async function afterAnalysis(files, recipe, then, scope = "results") {
+  const list = Array.from(files ?? []);
+  if (list.length === 0 || !list.every((file) => file instanceof File)) {
+    throw new TypeError("`files` must be an array of one or more File objects.");
+  }
+  const engine = new Engine();
+  try {
+    engine.open(list);
+    const { results } = await engine.request({ analyze: { recipe: JSON.stringify(recipe ?? {}), scope } });
+    return await then(plain(results), engine);
+  } catch (error) {
+    if (error instanceof EngineError && error.kind === "crash") error.message = `The engine stopped: ${error.message}`;
+    throw error;
+  } finally {
+    engine.close();
+  }
+}
+
+/**
+ * Maps become objects here and not in the worker, where a channel named `__proto__` would be lost.
+ * @param {any} value
+ * @returns {any}
+ */
+function plain(value) {
+  if (Array.isArray(value)) return value.map(plain);
+  if (value === null || typeof value !== "object") return value;
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  return Object.fromEntries(entries.map(([key, item]) => [key, plain(item)]));
+}

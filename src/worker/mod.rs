@@ -1,0 +1,125 @@
+//! The engine's Web Worker: its message loop, file slices, device choice and panic report.
+
+mod device;
+mod files;
+mod host;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use futures::future::{AbortHandle, Abortable};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use crate::domain::Problem;
+use crate::engine::table::Input;
+use crate::project::Project;
+use crate::protocol::{Answer, Event, Export, Request};
+use host::WorkerHost;
+
+/// As public/engine.js sends it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Incoming {
+    id: u32,
+    request: Request,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    files: js_sys::Array,
+    /// Changes when the files do: each message brings new `File` objects for the same ones.
+    files_id: u32,
+    /// Why an earlier worker gave up on the GPU.
+    gpu_failure: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Outgoing {
+    Ready(()),
+    Event(u32, Event),
+    Answer(u32, Answer),
+    Problem(u32, Problem),
+    Cancelled(u32),
+    Crash(String),
+}
+
+#[derive(Default)]
+struct State {
+    project: Rc<Project>,
+    files: (u32, Rc<[Input]>),
+    /// Long work runs one request at a time; a new one ends the last.
+    long_work: Option<(u32, AbortHandle)>,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::default();
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(message: &Outgoing) {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
+    if let Err(error) =
+        message.serialize(&serializer).map_err(JsValue::from).and_then(|value| scope().post_message(&value))
+    {
+        wasm_bindgen::throw_val(error);
+    }
+}
+
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| post(&Outgoing::Crash(panic.to_string()))));
+    let listener = Closure::<dyn Fn(MessageEvent)>::new(|message: MessageEvent| {
+        match serde_wasm_bindgen::from_value(message.data()) {
+            Ok(incoming) => receive(incoming),
+            Err(error) => post(&Outgoing::Crash(format!("it was sent a request that it does not know ({error})"))),
+        }
+    });
+    scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
+    post(&Outgoing::Ready(()));
+}
+
+fn receive(Incoming { id, request, files, files_id, gpu_failure }: Incoming) {
+    let is_long = matches!(
+        request,
+        Request::Analyze { .. }
+            | Request::Run(_)
+            | Request::Estimate(_)
+            | Request::Export(Export::Sample)
+            | Request::Cancel
+    );
+    let (handle, registration) = AbortHandle::new_pair();
+    let (project, inputs) = STATE.with_borrow_mut(|state| {
+        if state.files.0 != files_id {
+            state.files = (files_id, files.iter().map(|file| files::input(file.unchecked_into())).collect());
+        }
+        if is_long && let Some((_, earlier)) = state.long_work.replace((id, handle)) {
+            earlier.abort();
+        }
+        (state.project.clone(), state.files.1.clone())
+    });
+    wasm_bindgen_futures::spawn_local(async move {
+        let host = WorkerHost::new(id, gpu_failure);
+        let work = async {
+            // What is cached may live on a GPU that is gone, and waiting for it would never end.
+            device::failure().filter(|_| is_long && request != Request::Cancel).map_or(Ok(()), Err)?;
+            project.answer(request, &inputs, &host).await
+        };
+        post(&match Abortable::new(work, registration).await {
+            Ok(Ok(answer)) => Outgoing::Answer(id, answer),
+            Ok(Err(problem)) => Outgoing::Problem(id, problem),
+            Err(_) => Outgoing::Cancelled(id),
+        });
+        STATE.with_borrow_mut(|state| state.long_work.take_if(|(running, _)| *running == id));
+    });
+}
+
+/// Ends the long work, if any is running, with a problem that came from outside it.
+#[cfg(feature = "webgpu")]
+fn interrupt(problem: Problem) {
+    if let Some((id, work)) = STATE.with_borrow_mut(|state| state.long_work.take()) {
+        post(&Outgoing::Problem(id, problem));
+        work.abort();
+    }
+}
