@@ -3,5 +3,5 @@ import start from "./page.js";
 
 start().catch((error) => {
   const note = document.getElementById("starting");
-  if (note) note.textContent = `Touchstone could not start (${error}). It needs a browser from 2023 or later.`;
+  if (note) note.textContent = `Touchstone could not start (${error}). It needs a browser from 2024 or later.`;
 });

@@ -19,6 +19,8 @@ pub enum Request {
     },
     /// Stops whatever long work is running.
     Cancel,
+    /// The recipe that a saved one among the files holds, if there is one.
+    SavedRecipe,
     Customers(CustomerQuery),
     Scorecard(String),
     /// How long an experiment, or else training with the recipe's network, would take.
@@ -53,14 +55,12 @@ pub enum Export {
 pub enum Event {
     Progress(Stage, f64),
     Epoch(EpochLoss),
-    /// A recipe file was among the files; this is the recipe now in force.
-    Recipe(Box<Recipe>),
     Files(Vec<FilePreview>),
     Profile(DataProfile),
     /// The results so far.
     Results(Box<Results>),
-    /// The customer table has changed.
-    Customers,
+    /// The customer table has changed; says whether it has probabilities.
+    Customers(bool),
     Quality(Quality),
 }
 
@@ -68,6 +68,7 @@ pub enum Event {
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Done,
+    Recipe(Box<Recipe>),
     Results(Box<Results>),
     Customers(CustomerPage),
     Scorecard(Scorecard),

@@ -139,6 +139,11 @@ impl Hyperparameters {
         require(self.learning_rate > 0.0 && self.learning_rate <= 1.0, "network.learning_rate", "above 0 and at most 1")
     }
 
+    /// Whether training could run for minutes, so that it is worth an estimate first.
+    pub fn may_take_long(&self) -> bool {
+        self.layers.max(1) * self.hidden * self.hidden * self.epochs > 20_000
+    }
+
     /// Whether a training step is large enough to repay sending it to a GPU.
     /// A rule by size, and not a timing, so that `auto` chooses the same on every run.
     pub fn suits_gpu(&self) -> bool {

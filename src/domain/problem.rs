@@ -21,6 +21,8 @@ pub enum Remedy {
     DateOrder,
     DecimalMark,
     Columns,
+    /// The engine holds no analysis, as after a restart.
+    Analyze,
     /// The GPU failed; the same work can run on the CPU.
     UseCpu,
     /// This engine has no WebGPU; the same work can run on the one that has.

@@ -59,9 +59,7 @@ impl Project {
         let files = Files::sort(inputs)?;
         let saved_recipe = files.recipe.as_ref().map(json_bytes).transpose()?;
         let recipe = recipe_file::resolve(saved_recipe.as_deref(), changes)?;
-        if saved_recipe.is_some() {
-            host.emit(Event::Recipe(Box::new(recipe.clone())));
-        }
+        files.check_data()?;
         self.current.borrow_mut().recipe = recipe.clone();
         Analysis { project: self, stages: &self.stages, host, recipe: &recipe, scope }.run(&files).await
     }
@@ -252,7 +250,7 @@ impl Analysis<'_> {
         };
         let list = self.stages.customers.get(key, list).await?;
         self.update(|current| current.customers = Some(list));
-        self.host.emit(Event::Customers);
+        self.host.emit(Event::Customers(key.1.is_some()));
         Ok(())
     }
 }

@@ -36,20 +36,24 @@ impl Files {
                 )));
             }
         }
-        if files.data.is_empty() {
+        Ok(files)
+}
+
+pub fn check_data(&self) -> Outcome<()> {
+if self.data.is_empty() {
             return Err(Problem::new(
                 "There is no file of journeys to analyse. Add one: a row for each touch, or for each path.",
             ));
         }
         let twin = |(index, input): (usize, &Input)| {
-            files.data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))
+            self.data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))
         };
-        match files.data.iter().enumerate().find(|&entry| twin(entry)) {
+        match self.data.iter().enumerate().find(|&entry| twin(entry)) {
             Some((_, input)) => Err(Problem::new(format!(
                 "{} is there twice, which would count everything in it twice. Remove one.",
                 input.name
             ))),
-            None => Ok(files),
+            None => Ok(()),
         }
     }
 }

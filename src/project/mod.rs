@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 
-use crate::domain::{DeviceChoice, Hyperparameters, Outcome, Problem, Recipe, words};
+use crate::domain::{DeviceChoice, Hyperparameters, Outcome, Problem, Recipe, Remedy, words};
 use crate::engine::customers::{CustomerList, Predictions, scorecard};
 use crate::engine::journeys::Assembled;
 use crate::engine::network::Compute;
@@ -79,7 +79,7 @@ struct Current {
 }
 
 impl Project {
-    /// `files` matter only to [`Request::Analyze`].
+    /// `files` matter only to [`Request::Analyze`] and [`Request::SavedRecipe`].
     pub async fn answer(&self, request: Request, files: &[Input], host: &dyn Host) -> Outcome<Answer> {
         let current = || self.current.borrow().clone();
         Ok(match request {
@@ -87,6 +87,10 @@ impl Project {
                 Answer::Results(Box::new(self.analyze(files, &recipe, scope, host).await?))
             }
             Request::Cancel => Answer::Done,
+Request::SavedRecipe => match files::Files::sort(files)?.recipe {
+  Some(file) => Answer::Recipe(Box::new(recipe_file::resolve(Some(&files::json_bytes(&file)?), "{}")?)),
+  None => Answer::Done,
+},
             Request::Customers(query) => {
                 Answer::Customers(ready(self.current.borrow().customers.as_ref())?.page(&query))
             }
@@ -112,5 +116,5 @@ impl Current {
 }
 
 fn ready<T>(stage: Option<T>) -> Outcome<T> {
-    stage.ok_or_else(|| Problem::new("That needs an analysis which has not finished."))
+    stage.ok_or_else(|| Problem::new("That needs an analysis which has not finished.").with(Remedy::Analyze))
 }

@@ -1,0 +1,73 @@
+//! The frame around the screens.
+
+use leptos::ev;
+use leptos::prelude::*;
+
+use super::channels::ChannelsScreen;
+use super::customers::CustomersScreen;
+use super::data::DataScreen;
+use super::file_choice::DropTarget;
+use super::model::ModelScreen;
+use super::route::Screen;
+use super::session::Session;
+use super::start::StartScreen;
+use super::status::Status;
+
+#[component]
+pub fn App() -> impl IntoView {
+    let session = Session::new();
+    provide_context(session);
+    let address = RwSignal::new(Screen::current());
+    window_event_listener(ev::hashchange, move |_| {
+        address.set(Screen::current());
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    });
+    let has_files = Memo::new(move |_| !session.files.read().is_empty());
+    let screen = Memo::new(move |_| if has_files.get() { address.get() } else { Screen::Start });
+    Effect::new(move || document().set_title(&format!("{} · Touchstone", screen.get().label())));
+
+    let tab = move |tab: Screen| view! { <a href=tab.address() aria-current=move || (screen.get() == tab).then_some("page")>{tab.label()}</a> };
+    let device = move || session.results.read().as_ref()?.network.as_ref().map(|network| network.device.label());
+    view! {
+        <header>
+            <div class="bar">
+                <a class="brand" href=Screen::Start.address()><img src="icon.svg" alt="" width="26" height="26" />"Touchstone"</a>
+                <Show when=move || has_files.get()>
+                    <nav aria-label="Screens">{Screen::TABS.map(tab)}</nav>
+                </Show>
+                <div class="tools">
+                    {move || device().map(|device| view! { <a class="chip" href=Screen::Model.address()>"Network on " {device}</a> })}
+                    <Show when=move || screen.get() != Screen::Start>
+                        <a class="button" href=Screen::Start.address()>"New analysis"</a>
+                    </Show>
+                    <ThemeButton />
+                </div>
+            </div>
+            <Status />
+            <DropTarget />
+        </header>
+        <main class:stale=move || session.stale.get() aria-busy=move || session.is_working().to_string()>
+            {move || match screen.get() {
+                Screen::Start => StartScreen().into_any(),
+                Screen::Data => DataScreen().into_any(),
+                Screen::Channels => ChannelsScreen().into_any(),
+                Screen::Customers => CustomersScreen().into_any(),
+                Screen::Model => ModelScreen().into_any(),
+            }}
+        </main>
+    }
+}
+
+/// The system's theme, or its opposite for this visit.
+#[component]
+fn ThemeButton() -> impl IntoView {
+    let flip = |_| _ = document().document_element().map(|root| root.toggle_attribute("data-other-theme"));
+    view! {
+        <button class="icon" aria-label="Switch between light and dark" title="Switch between light and dark" on:click=flip>
+            <svg viewBox="0 0 20 20" width="18" height="18" aria-hidden="true">
+                <circle cx="10" cy="10" r="7.5" fill="none" stroke="currentColor" stroke-width="1.5" />
+                <path d="M10 2.5a7.5 7.5 0 0 1 0 15z" fill="currentColor" />
+            </svg>
+        </button>
+    }
+}

@@ -1,0 +1,64 @@
+//! Typed requests to the worker, through public/engine.js.
+
+use js_sys::{Array, Promise, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::File;
+
+use crate::domain::Problem;
+use crate::protocol::{Answer, Event, Request};
+
+#[wasm_bindgen(raw_module = "./engine.js")]
+extern "C" {
+    #[derive(Clone)]
+    pub type Engine;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Engine;
+
+    #[wasm_bindgen(method, js_name = open)]
+    fn open_array(this: &Engine, files: Array);
+
+    #[wasm_bindgen(method)]
+    fn request(this: &Engine, request: JsValue, on_event: &Closure<dyn Fn(JsValue)>) -> Promise;
+}
+
+pub enum Failure {
+    Problem(Problem),
+    Cancelled,
+    Crash(String),
+}
+
+impl Engine {
+    pub fn open(&self, files: &[File]) {
+        self.open_array(files.iter().collect());
+    }
+
+    pub async fn ask(&self, request: &Request, on_event: impl Fn(Event) + 'static) -> Result<Answer, Failure> {
+        let crash = |error: serde_wasm_bindgen::Error| Failure::Crash(error.to_string());
+        let listener = Closure::new(move |event| match serde_wasm_bindgen::from_value(event) {
+            Ok(event) => on_event(event),
+            Err(error) => web_sys::console::error_1(&error.into()),
+        });
+        let answer = JsFuture::from(self.request(to_js(request).map_err(crash)?, &listener)).await.map_err(failure)?;
+        serde_wasm_bindgen::from_value(answer).map_err(crash)
+    }
+}
+
+fn to_js(value: &impl serde::Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    to_js(value).ok().and_then(|value| js_sys::JSON::stringify(&value).ok()).map(String::from).unwrap_or_default()
+}
+
+fn failure(error: JsValue) -> Failure {
+    let field = |name: &str| Reflect::get(&error, &name.into()).unwrap_or_default();
+    let message = field("message").as_string().unwrap_or_default();
+    match field("kind").as_string().as_deref() {
+        Some("problem") => Failure::Problem(Problem { message, remedy: serde_wasm_bindgen::from_value(field("remedy")).unwrap_or_default() }),
+        Some("cancelled") => Failure::Cancelled,
+        _ => Failure::Crash(message),
+    }
+}

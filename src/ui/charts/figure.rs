@@ -1,0 +1,68 @@
+//! The frame of every chart: its width, legend, tooltip and table of numbers.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use web_sys::{Element, PointerEvent};
+
+use crate::ui::parts::Folded;
+
+pub(super) struct Figure {
+    pub title: String,
+    /// Each entry's class and name.
+    pub legend: Vec<(String, String)>,
+    /// From a width to the height and the marks. A mark with `data-tip` gets a tooltip.
+    pub draw: Box<dyn Fn(f64) -> (f64, AnyView) + Send + Sync>,
+    pub numbers: Arc<dyn Fn() -> AnyView + Send + Sync>,
+}
+
+impl Figure {
+    pub fn view(self) -> AnyView {
+        let Self { title, legend, draw, numbers } = self;
+        let (frame, resized) = (NodeRef::<html::Div>::new(), Trigger::new());
+        let listener = window_event_listener(ev::resize, move |_| resized.notify());
+        on_cleanup(move || listener.remove());
+        let width = RwSignal::new(0);
+        Effect::new(move || {
+            resized.track();
+            width.set(frame.get().map_or(0, |frame| frame.client_width()));
+        });
+
+        let tip = RwSignal::new(None::<(f64, f64, String)>);
+        let point_at = move |event: PointerEvent| {
+            let text = event_target::<Element>(&event).closest("[data-tip]").ok().flatten().and_then(|mark| mark.get_attribute("data-tip"));
+            let bounds = frame.get_untracked().map(|frame| frame.get_bounding_client_rect());
+            tip.set(text.zip(bounds).map(|(text, bounds)| (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top(), text)));
+        };
+        let tooltip = move |(x, y, text): (f64, f64, String)| {
+            let is_on_right = 2.0 * x > f64::from(width.get_untracked());
+            view! { <div class="tip" class:leftward=is_on_right style:left=format!("{x}px") style:top=format!("{y}px")>{text}</div> }
+        };
+        let picture = move || {
+            let width = f64::from(width.get()).max(260.0);
+            let (height, marks) = draw(width);
+            view! { <svg role="img" aria-label=title.clone() viewBox=format!("0 0 {width} {height}") height=height>{marks}</svg> }
+        };
+        let entry = |(class, name): (String, String)| view! { <span class="channel"><i class=format!("dot {class}") />{name}</span> };
+        view! {
+            <figure class="figures">
+                {(!legend.is_empty()).then(|| view! { <div class="legend">{legend.into_iter().map(entry).collect_view()}</div> })}
+                <div class="chart" node_ref=frame on:pointermove=point_at on:pointerdown=point_at on:pointerleave=move |_| tip.set(None)>
+                    {picture}
+                    {move || tip.get().map(tooltip)}
+                </div>
+                <Folded title="Show the numbers" plain=true>{numbers()}</Folded>
+            </figure>
+        }
+        .into_any()
+    }
+}
+
+pub(super) fn label(class: &'static str, x: f64, y: f64, text: String) -> AnyView {
+    view! { <text class=class x=x y=y>{text}</text> }.into_any()
+}
+
+pub(super) fn rule(class: &'static str, (x1, y1): (f64, f64), (x2, y2): (f64, f64)) -> AnyView {
+    view! { <line class=class x1=x1 y1=y1 x2=x2 y2=y2 /> }.into_any()
+}

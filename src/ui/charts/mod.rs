@@ -1,0 +1,25 @@
+//! Charts as SVG: a frame that measures itself and shows tooltips, and the marks that go in it.
+
+mod bars;
+mod figure;
+mod plot;
+
+pub use bars::{Bar, BarRow, Bars};
+pub use plot::{Axis, Mark, Plot, Series};
+
+use crate::domain::words;
+
+/// Writes a value to a number of decimals.
+pub type Format = fn(f64, usize) -> String;
+
+pub fn percent(share: f64, decimals: usize) -> String {
+    words::percent(share, decimals.saturating_sub(2))
+}
+
+/// 1,200,000 as "1.2M", where an axis has no room for more.
+pub fn compact(value: f64, decimals: usize) -> String {
+    match [(1e9, "B"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value.abs() >= unit && value.abs() >= 1e4) {
+        Some((unit, letter)) => format!("{}{letter}", words::number(value / unit, 1).trim_end_matches(".0")),
+        None => words::number(value, decimals),
+    }
+}

@@ -1,0 +1,115 @@
+//! What the files hold, to check against the client's books.
+
+use leptos::prelude::*;
+
+use crate::domain::{DataProfile, SetAside, ratio, words};
+use crate::protocol::Export;
+use crate::ui::charts::{Axis, Bar, Bars, Mark, Plot, Series, compact};
+use crate::ui::parts::{channel_colour, row, table, tile};
+use crate::ui::session::session;
+
+const CHARTED_CHANNELS: usize = 12;
+
+#[component]
+pub fn Headline() -> impl IntoView {
+    let session = session();
+    let totals = Memo::new(move |_| session.results.read().as_ref().map(|results| results.data.clone()));
+    move || match totals.get() {
+        None => view! { <h1>{move || if session.is_working() { "Reading your files" } else { "Your files have not been read yet" }}</h1> }.into_any(),
+        Some(totals) => {
+            let rows = match totals.rows_set_aside {
+                0 => format!("All {} were used", words::counted(totals.rows_read as f64, "row")),
+                aside => format!("{} of {} were used, and {} set aside", words::whole(totals.rows_used as f64), words::counted(totals.rows_read as f64, "row"), words::whole(aside as f64)),
+            };
+            view! {
+                <h1 class="figures">{rows}</h1>
+                <p class="lead">"Check the conversions and revenue against your own books before going on."</p>
+                <div class="tiles">
+                    {tile("Conversions", words::whole(totals.conversions), format!("{} for every 100 customers", words::number(100.0 * ratio(totals.conversions, totals.customers), 1)))}
+                    {if totals.revenue == 0.0 { tile("Revenue", "None".to_owned(), "The file has no amounts") } else {
+                        tile("Revenue", words::number(totals.revenue, 2), format!("{} a conversion", words::number(ratio(totals.revenue, totals.conversions), 2)))
+                    }}
+                    {tile("Customers", words::whole(totals.customers), "Converted or not")}
+                    {tile("Touches", words::whole(totals.touches), format!("{} a customer", words::number(ratio(totals.touches, totals.customers), 1)))}
+                </div>
+            }
+            .into_any()
+        }
+    }
+}
+
+#[component]
+pub fn Reconciliation() -> impl IntoView {
+    let session = session();
+    let accounts = Memo::new(move |_| session.results.read().as_ref().map(|results| (results.data.clone(), results.set_aside.clone())));
+    move || {
+        let (totals, set_aside) = accounts.get()?;
+        let count = |rows: u64| words::whole(rows as f64);
+        let reason = |rows: &SetAside| {
+            let lines: Vec<String> = rows.first_lines.iter().map(u64::to_string).collect();
+            let more = if rows.rows > lines.len() as u64 { ", …" } else { "" };
+            row(format!("Set aside: {}", rows.reason.label()), [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))])
+        };
+        let total = |name, rows| row(name, [count(rows), String::new()]);
+        let rows = [total("Used", totals.rows_used)].into_iter().chain(set_aside.iter().map(reason)).chain([total("Rows read", totals.rows_read)]);
+        Some(view! {
+            <section class="card totalled">
+                <div class="card-head">
+                    <h2>"Every row accounted for"</h2>
+                    {(!set_aside.is_empty()).then(|| view! { <button on:click=move |_| session.export(Export::SetAsideRows)>"Download the lines set aside"</button> })}
+                </div>
+                {table("Reconciliation", ["What became of them", "Rows", "Lines"], rows)}
+            </section>
+        })
+    }
+}
+
+#[component]
+pub fn Charts() -> impl IntoView {
+    let session = session();
+    let card = |title: &'static str, body: AnyView| view! { <section class="card"><h2>{title}</h2>{body}</section> };
+    move || {
+        let profile = session.profile.get()?;
+        Some(view! {
+            <div class="columns">
+                {(!profile.daily_conversions.is_empty()).then(|| card("Conversions by day", daily(&profile)))}
+                {card("Touches by channel", touches(&profile))}
+                {card("Journey length", lengths(&profile))}
+                {(!profile.time_to_convert.is_empty()).then(|| card("Time from first touch to conversion", waits(&profile)))}
+            </div>
+        })
+    }
+}
+
+fn date(day: f64, _: usize) -> String {
+    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    let date = js_sys::Date::new(&(day * 86_400_000.0).into());
+    format!("{} {} ’{:02}", date.get_utc_date(), MONTHS[date.get_utc_month() as usize % 12], date.get_utc_full_year() % 100)
+}
+
+fn daily(profile: &DataProfile) -> AnyView {
+    let days = profile.daily_conversions.iter().map(|&(day, count)| (f64::from(day), count));
+    let series = vec![Series::new("Conversions", "accent", Mark::Columns, days)];
+    Plot { title: "Conversions by day", x: Axis::new("Day (UTC)", date, 0, &[]), y: Axis::new("Conversions", words::number, 0, &[0.0]), series, height: 260.0 }.view()
+}
+
+fn touches(profile: &DataProfile) -> AnyView {
+    let (shown, rest) = profile.channels.split_at(profile.channels.len().min(CHARTED_CHANNELS));
+    let bar = |name: String, touches: f64| (name.clone(), Bar::new(touches, channel_colour(&name), words::whole(touches)));
+    let rest = (!rest.is_empty()).then(|| bar(words::counted(rest.len() as f64, "other"), rest.iter().map(|channel| channel.touches).sum()));
+    Bars::simple("Touches by channel", ["Channel", "Touches"], compact, shown.iter().map(|channel| bar(channel.name.clone(), channel.touches)).chain(rest)).view()
+}
+
+fn lengths(profile: &DataProfile) -> AnyView {
+    let rows = profile.lengths.iter().map(|length| {
+        let rate = words::percent(ratio(length.converting, length.converting + length.other), 1);
+        row(&length.touches, [words::whole(length.converting), words::whole(length.other), rate])
+    });
+    table("Journey length", ["Touches", "Converted", "Did not", "Rate"], rows)
+}
+
+fn waits(profile: &DataProfile) -> AnyView {
+    let last = profile.time_to_convert.iter().rposition(|&(_, count)| count > 0.0).unwrap_or(0);
+    let bars = profile.time_to_convert[..=last].iter().map(|(wait, count)| (wait.clone(), Bar::new(*count, "accent", words::whole(*count))));
+    Bars::simple("Time to convert", ["Time", "Conversions"], compact, bars).view()
+}

@@ -1,0 +1,90 @@
+//! Files coming in, by button or by drop, and going out as downloads.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use wasm_bindgen::JsCast;
+use web_sys::{DragEvent, File, FileList, HtmlAnchorElement, Url};
+
+use super::route::Screen;
+use super::session::session;
+use crate::domain::words;
+
+fn files_of(list: Option<FileList>) -> Vec<File> {
+    list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect()).unwrap_or_default()
+}
+
+pub fn text_file(name: &str, text: &str) -> Option<File> {
+    File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).ok()
+}
+
+pub fn download(name: &str, text: &str) -> Option<()> {
+    let address = Url::create_object_url_with_blob(&text_file(name, text)?.into()).ok()?;
+    let link: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
+    link.set_href(&address);
+    link.set_download(name);
+    link.click();
+    set_timeout(move || _ = Url::revoke_object_url(&address), std::time::Duration::from_secs(60));
+    Some(())
+}
+
+#[component]
+pub fn FileButton(label: &'static str, #[prop(optional)] primary: bool, on_files: impl Fn(Vec<File>) + 'static) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    let chosen = move |_| {
+        let Some(input) = input.get() else { return };
+        let files = files_of(input.files());
+        // Or choosing the same file again would not count as a change.
+        input.set_value("");
+        if !files.is_empty() {
+            on_files(files);
+        }
+    };
+    view! {
+        <label class="button" class:primary=primary>
+            {label}
+            <input type="file" multiple class="unseen" node_ref=input on:change=chosen />
+        </label>
+    }
+}
+
+/// Takes files dropped anywhere on the page. With an analysis open, it asks what they are for.
+#[component]
+pub fn DropTarget() -> impl IntoView {
+    let session = session();
+    let (is_over, waiting) = (RwSignal::new(false), RwSignal::new_local(Vec::<File>::new()));
+    let carries_files = |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    window_event_listener(ev::dragover, move |event| {
+        if carries_files(&event) {
+            event.prevent_default();
+            is_over.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| is_over.set(is_over.get_untracked() && event.related_target().is_some()));
+    window_event_listener(ev::drop, move |event| {
+        is_over.set(false);
+        let files = files_of(event.data_transfer().and_then(|data| data.files()));
+        if files.is_empty() {
+            return;
+        }
+        event.prevent_default();
+        if session.files.with_untracked(Vec::is_empty) || Screen::current() == Screen::Start {
+            session.open(files);
+        } else {
+            waiting.set(files);
+        }
+    });
+    let take = move || std::mem::take(&mut *waiting.write());
+    view! {
+        <Show when=move || is_over.get()>
+            <div class="drop-veil">"Drop to open. The file stays on this machine."</div>
+        </Show>
+        <Show when=move || !waiting.read().is_empty()>
+            <div class="banner" role="alert">
+                <p>"What should happen with " {move || words::list(waiting.read().iter().map(File::name))} "?"</p>
+                <button class="primary" on:click=move |_| session.open(take())>"Start a new analysis"</button>
+                <button on:click=move |_| session.add_files(take())>"Add to this one"</button>
+                <button on:click=move |_| _ = take()>"Nothing"</button>
+            </div>
+        </Show>
+    }
+}

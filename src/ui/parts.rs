@@ -1,0 +1,87 @@
+//! Small pieces that every screen uses.
+
+use leptos::prelude::*;
+
+use super::session::session;
+use crate::domain::DataProfile;
+
+const COLOURS: usize = 10;
+
+/// The class that gives a channel its colour, which is the same on every screen.
+pub fn colour(profile: Option<&DataProfile>, channel: &str) -> String {
+    let rank = profile.and_then(|profile| profile.channels.iter().take(COLOURS).position(|known| known.name == channel));
+    rank.map_or_else(|| "c-rest".to_owned(), |rank| format!("c{rank}"))
+}
+
+pub fn channel_colour(channel: &str) -> String {
+    colour(session().profile.read_untracked().as_deref(), channel)
+}
+
+pub fn channel_name(channel: &str) -> AnyView {
+    view! { <span class="channel"><i class=format!("dot {}", channel_colour(channel)) />{channel.to_owned()}</span> }.into_any()
+}
+
+pub fn tile(label: &'static str, value: String, note: impl Into<String>) -> AnyView {
+    view! {
+        <div class="tile figures">
+            <span class="muted">{label}</span>
+            <strong>{value}</strong>
+            <span class="muted">{note.into()}</span>
+        </div>
+    }
+    .into_any()
+}
+
+/// A row's name, and its figures.
+pub type Row = (AnyView, Vec<String>);
+
+pub fn row(name: impl Into<String>, cells: impl IntoIterator<Item = String>) -> Row {
+    (name.into().into_any(), cells.into_iter().collect())
+}
+
+/// The first header is over the rows' names.
+pub fn table(label: &str, headers: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Row>) -> AnyView {
+    fn build(label: String, headers: Vec<String>, rows: Vec<Row>) -> AnyView {
+        let row = |(name, cells): Row| view! { <tr><th scope="row">{name}</th>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+        view! {
+            <div class="scrolls figures" tabindex="0" role="group" aria-label=label.clone()>
+                <table aria-label=label>
+                    <thead><tr>{headers.into_iter().map(|header| view! { <th scope="col">{header}</th> }).collect_view()}</tr></thead>
+                    <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
+                </table>
+            </div>
+        }
+        .into_any()
+    }
+    build(label.to_owned(), headers.into_iter().map(Into::into).collect(), rows.into_iter().collect())
+}
+
+/// A section that most people never need. Its contents are built when it is opened.
+#[component]
+pub fn Folded(title: &'static str, #[prop(optional)] plain: bool, children: ChildrenFn) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let toggled = move |event: web_sys::Event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
+    view! {
+        <details class:card=!plain on:toggle=toggled>
+            <summary>{title}</summary>
+            <Show when=move || is_open.get()>{children()}</Show>
+        </details>
+    }
+}
+
+/// Stands in for a screen that has no results to show.
+pub fn waiting(what: &'static str) -> AnyView {
+    let session = session();
+    view! {
+        <section class="empty">
+            <h1>{move || if session.is_working() { format!("{what} will appear here in a moment") } else { format!("{what} will appear here") }}</h1>
+            <p class="lead">"The " <a href="#/data">"Data screen"</a> " shows how your files are being read."</p>
+        </section>
+    }
+    .into_any()
+}
+
+pub fn notes(label: &'static str, notes: &[String]) -> AnyView {
+    let note = |note: &String| view! { <li>{note.replace('`', "")}</li> };
+    (!notes.is_empty()).then(|| view! { <ul class="notes" aria-label=label>{notes.iter().map(note).collect_view()}</ul> }).into_any()
+}
