@@ -1,7 +1,8 @@
 // A file of its own, because the content security policy allows no inline script.
+// @ts-expect-error wasm-bindgen writes this file during the build.
 import start from "./page.js";
 
-start().catch((error) => {
+start().catch((/** @type {unknown} */ error) => {
   const note = document.getElementById("starting");
   if (note) note.textContent = `Touchstone could not start (${error}). It needs a browser from 2024 or later.`;
 });

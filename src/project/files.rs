@@ -37,10 +37,10 @@ impl Files {
             }
         }
         Ok(files)
-}
+    }
 
-pub fn check_data(&self) -> Outcome<()> {
-if self.data.is_empty() {
+    pub fn check_data(&self) -> Outcome<()> {
+        if self.data.is_empty() {
             return Err(Problem::new(
                 "There is no file of journeys to analyse. Add one: a row for each touch, or for each path.",
             ));

@@ -87,10 +87,10 @@ impl Project {
                 Answer::Results(Box::new(self.analyze(files, &recipe, scope, host).await?))
             }
             Request::Cancel => Answer::Done,
-Request::SavedRecipe => match files::Files::sort(files)?.recipe {
-  Some(file) => Answer::Recipe(Box::new(recipe_file::resolve(Some(&files::json_bytes(&file)?), "{}")?)),
-  None => Answer::Done,
-},
+            Request::SavedRecipe => match files::Files::sort(files)?.recipe {
+                Some(file) => Answer::Recipe(Box::new(recipe_file::resolve(Some(&files::json_bytes(&file)?), "{}")?)),
+                None => Answer::Done,
+            },
             Request::Customers(query) => {
                 Answer::Customers(ready(self.current.borrow().customers.as_ref())?.page(&query))
             }

@@ -57,7 +57,10 @@ fn failure(error: JsValue) -> Failure {
     let field = |name: &str| Reflect::get(&error, &name.into()).unwrap_or_default();
     let message = field("message").as_string().unwrap_or_default();
     match field("kind").as_string().as_deref() {
-        Some("problem") => Failure::Problem(Problem { message, remedy: serde_wasm_bindgen::from_value(field("remedy")).unwrap_or_default() }),
+        Some("problem") => Failure::Problem(Problem {
+            message,
+            remedy: serde_wasm_bindgen::from_value(field("remedy")).unwrap_or_default(),
+        }),
         Some("cancelled") => Failure::Cancelled,
         _ => Failure::Crash(message),
     }

@@ -30,7 +30,12 @@ fn menu(label: String, names: Vec<String>, place: Signal<Option<usize>>, choose:
 }
 
 /// Text, a number or a date, as `kind` says. It is set on Enter or on leaving the field.
-pub fn input(label: &'static str, kind: &'static str, get: impl Fn() -> String + Send + Sync + 'static, set: impl Fn(String) + 'static) -> AnyView {
+pub fn input(
+    label: &'static str,
+    kind: &'static str,
+    get: impl Fn() -> String + Send + Sync + 'static,
+    set: impl Fn(String) + 'static,
+) -> AnyView {
     fn field(label: &'static str, kind: &'static str, value: Signal<String>, set: Box<dyn Fn(String)>) -> AnyView {
         let value = Memo::new(move |_| value.get());
         let changed = move |event: web_sys::Event| {
@@ -53,11 +58,19 @@ pub fn input(label: &'static str, kind: &'static str, get: impl Fn() -> String +
 }
 
 /// Text that is not a number of this type changes nothing.
-pub fn number<T: std::str::FromStr + ToString>(label: &'static str, get: impl Fn() -> T + Send + Sync + 'static, set: impl Fn(T) + 'static) -> AnyView {
+pub fn number<T: std::str::FromStr + ToString>(
+    label: &'static str,
+    get: impl Fn() -> T + Send + Sync + 'static,
+    set: impl Fn(T) + 'static,
+) -> AnyView {
     input(label, "number", move || get().to_string(), move |text| text.parse().into_iter().for_each(&set))
 }
 
-pub fn checkbox(label: &'static str, get: impl Fn() -> bool + Send + Sync + 'static, set: impl Fn(bool) + 'static) -> AnyView {
+pub fn checkbox(
+    label: &'static str,
+    get: impl Fn() -> bool + Send + Sync + 'static,
+    set: impl Fn(bool) + 'static,
+) -> AnyView {
     view! {
         <label class="check">
             <input type="checkbox" prop:checked=get on:change:target=move |event| set(event.target().checked()) />
@@ -68,7 +81,11 @@ pub fn checkbox(label: &'static str, get: impl Fn() -> bool + Send + Sync + 'sta
 }
 
 /// One of two or three values, all in sight.
-pub fn segments<T: PartialEq + Copy + Send + Sync + 'static>(label: &'static str, options: Vec<(T, &'static str)>, chosen: RwSignal<T>) -> AnyView {
+pub fn segments<T: PartialEq + Copy + Send + Sync + 'static>(
+    label: &'static str,
+    options: Vec<(T, &'static str)>,
+    chosen: RwSignal<T>,
+) -> AnyView {
     let segment = move |(value, name)| view! { <button aria-pressed=move || (chosen.get() == value).to_string() on:click=move |_| chosen.set(value)>{name}</button> };
     view! { <div class="segments" role="group" aria-label=label>{options.into_iter().map(segment).collect_view()}</div> }.into_any()
 }

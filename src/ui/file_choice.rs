@@ -28,7 +28,11 @@ pub fn download(name: &str, text: &str) -> Option<()> {
 }
 
 #[component]
-pub fn FileButton(label: &'static str, #[prop(optional)] primary: bool, on_files: impl Fn(Vec<File>) + 'static) -> impl IntoView {
+pub fn FileButton(
+    label: &'static str,
+    #[prop(optional)] primary: bool,
+    on_files: impl Fn(Vec<File>) + 'static,
+) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let chosen = move |_| {
         let Some(input) = input.get() else { return };
@@ -52,14 +56,17 @@ pub fn FileButton(label: &'static str, #[prop(optional)] primary: bool, on_files
 pub fn DropTarget() -> impl IntoView {
     let session = session();
     let (is_over, waiting) = (RwSignal::new(false), RwSignal::new_local(Vec::<File>::new()));
-    let carries_files = |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    let carries_files =
+        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
     window_event_listener(ev::dragover, move |event| {
         if carries_files(&event) {
             event.prevent_default();
             is_over.set(true);
         }
     });
-    window_event_listener(ev::dragleave, move |event| is_over.set(is_over.get_untracked() && event.related_target().is_some()));
+    window_event_listener(ev::dragleave, move |event| {
+        is_over.set(is_over.get_untracked() && event.related_target().is_some())
+    });
     window_event_listener(ev::drop, move |event| {
         is_over.set(false);
         let files = files_of(event.data_transfer().and_then(|data| data.files()));

@@ -21,7 +21,9 @@ pub fn mount() {
     std::panic::set_hook(Box::new(|panic| {
         web_sys::console::error_1(&panic.to_string().into());
         if let Some(note) = document().get_element_by_id("starting") {
-            note.set_text_content(Some("Touchstone has hit a fault of its own. Reload the page and open your file again."));
+            note.set_text_content(Some(
+                "Touchstone has hit a fault of its own. Reload the page and open your file again.",
+            ));
             _ = note.remove_attribute("hidden");
         }
     }));

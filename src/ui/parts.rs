@@ -9,7 +9,8 @@ const COLOURS: usize = 10;
 
 /// The class that gives a channel its colour, which is the same on every screen.
 pub fn colour(profile: Option<&DataProfile>, channel: &str) -> String {
-    let rank = profile.and_then(|profile| profile.channels.iter().take(COLOURS).position(|known| known.name == channel));
+    let rank =
+        profile.and_then(|profile| profile.channels.iter().take(COLOURS).position(|known| known.name == channel));
     rank.map_or_else(|| "c-rest".to_owned(), |rank| format!("c{rank}"))
 }
 
@@ -18,7 +19,8 @@ pub fn channel_colour(channel: &str) -> String {
 }
 
 pub fn channel_name(channel: &str) -> AnyView {
-    view! { <span class="channel"><i class=format!("dot {}", channel_colour(channel)) />{channel.to_owned()}</span> }.into_any()
+    view! { <span class="channel"><i class=format!("dot {}", channel_colour(channel)) />{channel.to_owned()}</span> }
+        .into_any()
 }
 
 pub fn tile(label: &'static str, value: String, note: impl Into<String>) -> AnyView {
@@ -40,11 +42,16 @@ pub fn row(name: impl Into<String>, cells: impl IntoIterator<Item = String>) -> 
 }
 
 /// The first header is over the rows' names.
-pub fn table(label: &str, headers: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Row>) -> AnyView {
+pub fn table(
+    label: &str,
+    headers: impl IntoIterator<Item = impl Into<String>>,
+    rows: impl IntoIterator<Item = Row>,
+) -> AnyView {
     fn build(label: String, headers: Vec<String>, rows: Vec<Row>) -> AnyView {
+        let group = label.clone();
         let row = |(name, cells): Row| view! { <tr><th scope="row">{name}</th>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
         view! {
-            <div class="scrolls figures" tabindex="0" role="group" aria-label=label.clone()>
+            <div class="scrolls figures" tabindex="0" role="group" aria-label=group>
                 <table aria-label=label>
                     <thead><tr>{headers.into_iter().map(|header| view! { <th scope="col">{header}</th> }).collect_view()}</tr></thead>
                     <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
@@ -60,7 +67,8 @@ pub fn table(label: &str, headers: impl IntoIterator<Item = impl Into<String>>, 
 #[component]
 pub fn Folded(title: &'static str, #[prop(optional)] plain: bool, children: ChildrenFn) -> impl IntoView {
     let is_open = RwSignal::new(false);
-    let toggled = move |event: web_sys::Event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
+    let toggled =
+        move |event: web_sys::Event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! {
         <details class:card=!plain on:toggle=toggled>
             <summary>{title}</summary>
@@ -83,5 +91,7 @@ pub fn waiting(what: &'static str) -> AnyView {
 
 pub fn notes(label: &'static str, notes: &[String]) -> AnyView {
     let note = |note: &String| view! { <li>{note.replace('`', "")}</li> };
-    (!notes.is_empty()).then(|| view! { <ul class="notes" aria-label=label>{notes.iter().map(note).collect_view()}</ul> }).into_any()
+    (!notes.is_empty())
+        .then(|| view! { <ul class="notes" aria-label=label>{notes.iter().map(note).collect_view()}</ul> })
+        .into_any()
 }

@@ -9,7 +9,9 @@ use web_sys::File;
 use super::bridge::{Engine, Failure, to_json};
 use super::file_choice::{download, text_file};
 use super::route::Screen;
-use crate::domain::{DataProfile, EpochLoss, Experiment, FilePreview, Findings, Problem, Quality, Recipe, Remedy, Results, Stage};
+use crate::domain::{
+    DataProfile, EpochLoss, Experiment, FilePreview, Findings, Problem, Quality, Recipe, Remedy, Results, Stage,
+};
 use crate::protocol::{Answer, Event, Export, Request, Scope};
 
 /// A run that is expected to take longer than this waits for the user's word.
@@ -167,7 +169,8 @@ impl Session {
     pub async fn ask(self, request: Request) -> Option<Answer> {
         let run = self.run.get_value();
         let outcome = self.engine.get_value().ask(&request, |_| {}).await;
-        let is_lost = matches!(outcome, Err(Failure::Crash(_) | Failure::Problem(Problem { remedy: Some(Remedy::Analyze), .. })));
+        let is_lost =
+            matches!(outcome, Err(Failure::Crash(_) | Failure::Problem(Problem { remedy: Some(Remedy::Analyze), .. })));
         if is_lost && run == self.run.get_value() && !untrack(|| self.is_working()) {
             self.remark.set(Some(RESTARTED.to_owned()));
             self.analyse();
@@ -213,12 +216,16 @@ impl Session {
         }
         let network = self.recipe.with_untracked(|recipe| recipe.network.resolve());
         if !confirmed && network.may_take_long() {
-            let Answer::Results(results) = analyse(own_recipe(), Scope::BeforeTraining).await? else { return Ok(Activity::Idle) };
+            let Answer::Results(results) = analyse(own_recipe(), Scope::BeforeTraining).await? else {
+                return Ok(Activity::Idle);
+            };
             if results.network.is_some() {
                 return Ok(Activity::Idle);
             }
             match self.ask_long(run, Request::Estimate(None)).await {
-                Ok(Answer::Seconds(seconds)) if seconds > ASK_FIRST_SECONDS => return Ok(Activity::Asking(None, seconds)),
+                Ok(Answer::Seconds(seconds)) if seconds > ASK_FIRST_SECONDS => {
+                    return Ok(Activity::Asking(None, seconds));
+                }
                 Ok(_) | Err(Failure::Problem(_)) => {}
                 Err(failure) => return Err(failure),
             }
@@ -274,7 +281,10 @@ impl Session {
     fn take(self, event: Event) {
         match event {
             Event::Progress(stage, fraction) => {
-                let going_on = self.progress.get_untracked().filter(|last| last.stage == stage && last.fraction <= fraction + 0.01);
+                let going_on = self
+                    .progress
+                    .get_untracked()
+                    .filter(|last| last.stage == stage && last.fraction <= fraction + 0.01);
                 if stage == Stage::Training && going_on.is_none() {
                     self.losses.set(Vec::new());
                 }
@@ -282,7 +292,9 @@ impl Session {
                 self.progress.set(Some(Progress { stage, fraction, stage_started_ms }));
             }
             Event::Epoch(loss) => self.losses.write().push(loss),
-            Event::Files(previews) if self.previews.with_untracked(|shown| *shown != previews) => self.previews.set(previews),
+            Event::Files(previews) if self.previews.with_untracked(|shown| *shown != previews) => {
+                self.previews.set(previews)
+            }
             Event::Files(_) => {}
             Event::Profile(profile) => self.profile.set(Some(Arc::new(profile))),
             Event::Results(results) => {

@@ -102,14 +102,15 @@ impl Learner {
     pub async fn train(&self, compute: &Compute, monitor: Monitor<'_>) -> Outcome<Trained> {
         let refits = self.refits();
         let plan = Plan { validation: Some(&self.split.validation), ..self.plan(&self.split.training) };
-        let (held_out, losses) = plan.fit(compute, monitor.span(0.0, if refits { 1.0 / self.fits() } else { 1.0 })).await?;
+        let (held_out, losses) =
+            plan.fit(compute, monitor.span(0.0, if refits { 1.0 / self.fits() } else { 1.0 })).await?;
         let held_out = Rc::new(held_out);
         if !refits {
             return Ok(Trained { model: held_out.clone(), held_out, losses });
         }
         let everyone = Shares::everyone(&self.prepared.journeys);
         let settings = &Hyperparameters { epochs: REFIT_LENGTH * self.settings.epochs, ..self.settings.clone() };
- let plan = Plan { settings, start: Some(&held_out), seed: self.seed.named("refit"), ..self.plan(&everyone) };
+        let plan = Plan { settings, start: Some(&held_out), seed: self.seed.named("refit"), ..self.plan(&everyone) };
         let (model, _) = plan.fit(compute, monitor.span(1.0 / self.fits(), 1.0)).await?;
         Ok(Trained { model: Rc::new(Model { settings: self.settings.clone(), ..model }), held_out, losses })
     }

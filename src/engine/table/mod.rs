@@ -11,6 +11,7 @@ mod ledger;
 mod names;
 pub mod number;
 mod parquet_rows;
+mod parquet_zstd;
 mod reader;
 mod roles;
 pub mod text;

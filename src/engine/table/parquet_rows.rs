@@ -3,13 +3,14 @@
 use bytes::Bytes;
 use csv::StringRecord;
 use jiff::Timestamp;
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::FileReader;
 use parquet::record::reader::RowIter;
 use parquet::record::{Field, Row};
 use serde_json::Value;
 
 use super::input::{Gauge, damaged, too_large};
 use super::json_lines::flatten;
+use super::parquet_zstd::WithZstd;
 use super::{Dictionary, Records};
 use crate::domain::Outcome;
 use crate::engine::limits;
@@ -29,7 +30,7 @@ pub(super) struct ParquetRows {
 impl ParquetRows {
     pub fn open(bytes: Vec<u8>, gauge: Gauge) -> Outcome<(Vec<String>, Self)> {
         let most = limits::inflated_bytes(bytes.len() as u64);
-        let file = SerializedFileReader::new(Bytes::from(bytes)).map_err(damaged)?;
+        let file = WithZstd::open(Bytes::from(bytes)).map_err(damaged)?;
         let groups = file.metadata().row_groups();
         if groups.iter().map(|group| group.total_byte_size() as f64).sum::<f64>() > most as f64 {
             return Err(too_large(most));

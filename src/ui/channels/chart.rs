@@ -12,11 +12,14 @@ const CHARTED_CHANNELS: usize = 14;
 pub fn view(results: &Results, models: [ModelKind; 2], measure: Measure) -> AnyView {
     let mut models = models.to_vec();
     models.dedup();
-    let series: Vec<Measured> = models.iter().filter_map(|model| Some(Measured::new(results.attribution.get(model)?, measure))).collect();
+    let series: Vec<Measured> =
+        models.iter().filter_map(|model| Some(Measured::new(results.attribution.get(model)?, measure))).collect();
     let Some(main) = series.first() else { return ().into_any() };
     let row = |name: String, class: String, figure: &dyn Fn(&Measured) -> Option<(f64, Option<[f64; 2]>)>| {
         let bar = |(index, measured): (usize, &Measured)| match figure(measured) {
-            Some((value, interval)) if index == 0 => Bar { interval, ..Bar::new(value, class.clone(), measure.write(value)) },
+            Some((value, interval)) if index == 0 => {
+                Bar { interval, ..Bar::new(value, class.clone(), measure.write(value)) }
+            }
             Some((value, _)) => Bar::new(value, "rival", measure.write(value)),
             None => Bar::new(0.0, "rival", "not measured".to_owned()),
         };
@@ -24,16 +27,24 @@ pub fn view(results: &Results, models: [ModelKind; 2], measure: Measure) -> AnyV
     };
 
     let ranked = main.ranked();
-    let (shown, rest) = ranked.split_at(if ranked.len() > CHARTED_CHANNELS + 1 { CHARTED_CHANNELS } else { ranked.len() });
-    let mut rows: Vec<BarRow> = shown.iter().map(|&name| row(name.to_owned(), channel_colour(name), &|model| Some((model.of(name), model.interval(name))))).collect();
+    let (shown, rest) =
+        ranked.split_at(if ranked.len() > CHARTED_CHANNELS + 1 { CHARTED_CHANNELS } else { ranked.len() });
+    let mut rows: Vec<BarRow> = shown
+        .iter()
+        .map(|&name| row(name.to_owned(), channel_colour(name), &|model| Some((model.of(name), model.interval(name)))))
+        .collect();
     if !rest.is_empty() {
-        rows.push(row(words::counted(rest.len() as f64, "other channel"), "c-rest".to_owned(), &|model| Some((rest.iter().map(|name| model.of(name)).sum(), None))));
+        rows.push(row(words::counted(rest.len() as f64, "other channel"), "c-rest".to_owned(), &|model| {
+            Some((rest.iter().map(|name| model.of(name)).sum(), None))
+        }));
     }
     if series.iter().any(|model| model.baseline().is_some()) {
         rows.push(row("Would have happened anyway".to_owned(), "outside".to_owned(), &|model| model.baseline()));
     }
     if series.iter().any(|model| model.unattributed() != 0.0) {
-        rows.push(row("No touch to credit".to_owned(), "outside".to_owned(), &|model| Some((model.unattributed(), None))));
+        rows.push(row("No touch to credit".to_owned(), "outside".to_owned(), &|model| {
+            Some((model.unattributed(), None))
+        }));
     }
 
     let has_intervals = rows.iter().any(|row| row.bars[0].interval.is_some());

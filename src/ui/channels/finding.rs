@@ -10,7 +10,11 @@ pub fn view(results: &Results, is_working: bool) -> AnyView {
     let Some(credit) = results.attribution.get(&results.recommended) else { return ().into_any() };
     let (headline, detail) = sentences(results, credit, is_working);
     let totals = &results.data;
-    let untouched = if credit.unattributed > 0.0 { format!("{} had no touch before them", words::whole(credit.unattributed)) } else { format!("from {}", words::counted(totals.customers, "customer")) };
+    let untouched = if credit.unattributed > 0.0 {
+        format!("{} had no touch before them", words::whole(credit.unattributed))
+    } else {
+        format!("from {}", words::counted(totals.customers, "customer"))
+    };
     let notices = (!results.notices.is_empty()).then(|| view! { " " <a href="#/data">{format!("{} on the data", words::counted(results.notices.len() as f64, "note"))}</a> });
     view! {
         <h1 class="figures">{headline}</h1>
@@ -35,7 +39,11 @@ fn baseline(network: &Credit, conversions: f64) -> AnyView {
     match (network.baseline, network.baseline_interval) {
         (None, _) => tile(LABEL, "Unknown".to_owned(), "Needs conversions with times of their own"),
         (Some(count), None) => tile(LABEL, share(count), words::counted(count, "conversion")),
-        (Some(count), Some([low, high])) => tile(LABEL, share(count), format!("{}; likely {} to {}", words::counted(count, "conversion"), share(low), share(high))),
+        (Some(count), Some([low, high])) => tile(
+            LABEL,
+            share(count),
+            format!("{}; likely {} to {}", words::counted(count, "conversion"), share(low), share(high)),
+        ),
     }
 }
 
@@ -47,26 +55,48 @@ fn sentences(results: &Results, credit: &Credit, is_working: bool) -> (String, S
     let by_rule = format!("By {}, {name} leads with {share} of the credit", results.recommended.label().to_lowercase());
     match (&results.network, &results.no_network) {
         (None, Some(reason)) => (by_rule, reason.clone()),
-        (None, None) if is_working => (by_rule, "That is the usual rule of thumb. The network’s answer will replace it shortly.".to_owned()),
+        (None, None) if is_working => {
+            (by_rule, "That is the usual rule of thumb. The network’s answer will replace it shortly.".to_owned())
+        }
         (None, None) => (by_rule, "The network has not been trained, so only the classic models are shown.".to_owned()),
         (Some(network), _) if network.evidence == Some(Evidence::None) => (
             "This file shows no clear difference between channels".to_owned(),
-            format!("Telling channels apart did not predict unseen customers any better, so last touch is recommended. {by_rule}."),
+            format!(
+                "Telling channels apart did not predict unseen customers any better, so last touch is recommended. {by_rule}."
+            ),
         ),
-        _ => (format!("{name} earns the most: {share} of the conversions that your channels bring"), against_last_touch(results, &shares, &ranked)),
+        _ => (
+            format!("{name} earns the most: {share} of the conversions that your channels bring"),
+            against_last_touch(results, &shares, &ranked),
+        ),
     }
 }
 
 fn against_last_touch(results: &Results, shares: &Measured, channels: &[&str]) -> String {
-    let Some(last) = results.attribution.get(&ModelKind::LastTouch).map(|credit| Measured::new(credit, Measure::Share)) else { return String::new() };
+    let Some(last) = results.attribution.get(&ModelKind::LastTouch).map(|credit| Measured::new(credit, Measure::Share))
+    else {
+        return String::new();
+    };
     // A gap counts when it is large enough to act on, and last touch is outside the interval.
     let gap = |channel: &str| shares.of(channel) - last.of(channel);
-    let is_firm = |channel: &&str| gap(channel).abs() >= 0.02 && shares.interval(channel).is_none_or(|[low, high]| !(low..=high).contains(&last.of(channel)));
+    let is_firm = |channel: &&str| {
+        gap(channel).abs() >= 0.02
+            && shares.interval(channel).is_none_or(|[low, high]| !(low..=high).contains(&last.of(channel)))
+    };
     let largest = |verb: &str, sign: f64| {
-        let channel = channels.iter().copied().filter(is_firm).filter(|channel| sign * gap(channel) > 0.0).max_by(|a, b| gap(a).abs().total_cmp(&gap(b).abs()))?;
+        let channel = channels
+            .iter()
+            .copied()
+            .filter(is_firm)
+            .filter(|channel| sign * gap(channel) > 0.0)
+            .max_by(|a, b| gap(a).abs().total_cmp(&gap(b).abs()))?;
         let [claimed, earned] = [last.of(channel), shares.of(channel)].map(|share| words::percent(share, 0));
         Some(format!("{verb} {} ({claimed} against {earned})", words::clipped(channel, 60)))
     };
     let gaps: Vec<String> = [largest("overrates", -1.0), largest("underrates", 1.0)].into_iter().flatten().collect();
-    if gaps.is_empty() { "Last touch tells much the same story here.".to_owned() } else { format!("Last touch {}.", words::list(gaps)) }
+    if gaps.is_empty() {
+        "Last touch tells much the same story here.".to_owned()
+    } else {
+        format!("Last touch {}.", words::list(gaps))
+    }
 }

@@ -16,8 +16,15 @@ pub fn view(chain: &MarkovChain) -> AnyView {
     };
     let channels = || effects.iter().take(MATRIX_CHANNELS).map(|(name, _)| name.as_str());
     let targets = || channels().chain([MarkovChain::CONVERSION, MarkovChain::NULL]);
-    let chance = |from: &str, to: &str| chain.transitions.get(from).and_then(|row| row.get(to)).map_or_else(|| "–".to_owned(), |&chance| words::percent(chance, 1));
-    let steps = [MarkovChain::START].into_iter().chain(channels()).map(|from| row(from, targets().map(|to| chance(from, to))));
+    let chance = |from: &str, to: &str| {
+        chain
+            .transitions
+            .get(from)
+            .and_then(|row| row.get(to))
+            .map_or_else(|| "–".to_owned(), |&chance| words::percent(chance, 1))
+    };
+    let steps =
+        [MarkovChain::START].into_iter().chain(channels()).map(|from| row(from, targets().map(|to| chance(from, to))));
     view! {
         <p class="muted">
             {format!("This chain remembers {}. A removal effect is the part of all conversions whose route passes through a channel, so it mostly measures how often the channel appears.", words::counted(chain.order.into(), "touch"))}

@@ -55,16 +55,25 @@ impl<'a> Measured<'a> {
     /// With its interval; a share leaves it out.
     pub fn baseline(&self) -> Option<(f64, Option<[f64; 2]>)> {
         let credit = self.credit;
-        let (value, interval) = self.pick((credit.baseline, credit.baseline_interval), (credit.baseline_revenue, credit.baseline_revenue_interval));
+        let (value, interval) = self.pick(
+            (credit.baseline, credit.baseline_interval),
+            (credit.baseline_revenue, credit.baseline_revenue_interval),
+        );
         value.filter(|_| self.measure != Measure::Share).map(|value| (value, interval))
     }
 
     pub fn unattributed(&self) -> f64 {
-        if self.measure == Measure::Share { 0.0 } else { self.pick(self.credit.unattributed, self.credit.unattributed_revenue) }
+        if self.measure == Measure::Share {
+            0.0
+        } else {
+            self.pick(self.credit.unattributed, self.credit.unattributed_revenue)
+        }
     }
 
     pub fn total(&self) -> f64 {
-        self.credit.conversions.keys().map(|channel| self.of(channel)).sum::<f64>() + self.baseline().map_or(0.0, |(value, _)| value) + self.unattributed()
+        self.credit.conversions.keys().map(|channel| self.of(channel)).sum::<f64>()
+            + self.baseline().map_or(0.0, |(value, _)| value)
+            + self.unattributed()
     }
 
     /// Most credit first.

@@ -37,20 +37,41 @@ fn Comparison() -> impl IntoView {
     let session = session();
     let measure = RwSignal::new(Measure::Share);
     let (chosen, chosen_rival) = (RwSignal::new(None::<ModelKind>), RwSignal::new(None::<ModelKind>));
-    let models = Memo::new(move |_| session.results.read().iter().flat_map(|results| results.attribution.keys().copied()).collect::<Vec<_>>());
+    let models = Memo::new(move |_| {
+        session.results.read().iter().flat_map(|results| results.attribution.keys().copied()).collect::<Vec<_>>()
+    });
     let offered = move |model: &ModelKind| models.read().contains(model);
-    let model = Memo::new(move |_| chosen.get().filter(offered).or_else(|| Some(session.results.read().as_ref()?.recommended)).unwrap_or(ModelKind::LastTouch));
+    let model = Memo::new(move |_| {
+        chosen
+            .get()
+            .filter(offered)
+            .or_else(|| Some(session.results.read().as_ref()?.recommended))
+            .unwrap_or(ModelKind::LastTouch)
+    });
     let rival = Memo::new(move |_| {
         let usual = [ModelKind::LastTouch, ModelKind::Network, ModelKind::FirstTouch];
-        chosen_rival.get().into_iter().chain(usual).find(|rival| offered(rival) && *rival != model.get()).unwrap_or(model.get())
+        chosen_rival
+            .get()
+            .into_iter()
+            .chain(usual)
+            .find(|rival| offered(rival) && *rival != model.get())
+            .unwrap_or(model.get())
     });
-    let has_revenue = Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
+    let has_revenue =
+        Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
     let measures = move || {
         let all = [(Measure::Share, "Share"), (Measure::Conversions, "Conversions"), (Measure::Revenue, "Revenue")];
         segments("Measure", all[..2 + usize::from(has_revenue.get())].to_vec(), measure)
     };
     let menu = move |label, shown: Memo<ModelKind>, chosen: RwSignal<Option<ModelKind>>| {
-        move || select(label, models.get().into_iter().map(|model| (model, model.label())), move || shown.get(), move |model| chosen.set(Some(model)))
+        move || {
+            select(
+                label,
+                models.get().into_iter().map(|model| (model, model.label())),
+                move || shown.get(),
+                move |model| chosen.set(Some(model)),
+            )
+        }
     };
     view! {
         <section class="card">
@@ -81,7 +102,9 @@ fn Comparison() -> impl IntoView {
 
 #[component]
 fn Settings() -> impl IntoView {
-    let orders = (1..=MarkovOrder::HIGHEST).map(|order| (MarkovOrder::Fixed(order), order.to_string())).chain([(MarkovOrder::Auto, "Best fit".to_owned())]);
+    let orders = (1..=MarkovOrder::HIGHEST)
+        .map(|order| (MarkovOrder::Fixed(order), order.to_string()))
+        .chain([(MarkovOrder::Auto, "Best fit".to_owned())]);
     view! {
         <div class="fields">
             {bound!(number, "Position: first touch", position_weights[0])}

@@ -57,7 +57,15 @@ impl Bars {
     /// One bar a row, from zero.
     pub fn simple(title: &str, headers: [&str; 2], format: Format, rows: impl Iterator<Item = (String, Bar)>) -> Self {
         let rows = rows.map(|(name, bar)| BarRow { name, bars: vec![bar] }).collect();
-        Self { title: title.to_owned(), headers: headers.map(str::to_owned).to_vec(), legend: Vec::new(), axis: headers[1].to_owned(), format, rows, linked: false }
+        Self {
+            title: title.to_owned(),
+            headers: headers.map(str::to_owned).to_vec(),
+            legend: Vec::new(),
+            axis: headers[1].to_owned(),
+            format,
+            rows,
+            linked: false,
+        }
     }
 
     pub fn view(self) -> AnyView {
@@ -73,8 +81,11 @@ impl Bars {
     fn draw(&self, width: f64) -> (f64, AnyView) {
         let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| text_width(text)).fold(0.0, f64::max);
         let is_narrow = width < NARROW;
-        let left = if is_narrow { 14.0 } else { widest(&mut self.rows.iter().map(|row| &row.name)).min(0.36 * width) + 16.0 };
-        let right = width - widest(&mut self.rows.iter().flat_map(|row| &row.bars).map(|bar| &bar.text)).clamp(14.0, 0.4 * width) - 10.0;
+        let left =
+            if is_narrow { 14.0 } else { widest(&mut self.rows.iter().map(|row| &row.name)).min(0.36 * width) + 16.0 };
+        let right = width
+            - widest(&mut self.rows.iter().flat_map(|row| &row.bars).map(|bar| &bar.text)).clamp(14.0, 0.4 * width)
+            - 10.0;
         let values = self.rows.iter().flat_map(|row| &row.bars).flat_map(Bar::extent);
         let scale = Scale::fitting(values, left..right, ((right - left) / 110.0).max(2.0) as usize);
         let scale = if self.linked { scale.rounded() } else { scale };
@@ -93,13 +104,24 @@ impl Bars {
             let top = index as f64 * row_height;
             let y = top + name_height + 15.0;
             let mut parts = vec![view! { <rect class="hit" x=0 y=top width=width height=row_height /> }.into_any()];
-            parts.push(if is_narrow { label("name", left + 4.0, top + 13.0, fit_text(&row.name, width - left)) } else { label("name end", left - 12.0, y, fit_text(&row.name, left - 14.0)) });
+            parts.push(if is_narrow {
+                label("name", left + 4.0, top + 13.0, fit_text(&row.name, width - left))
+            } else {
+                label("name end", left - 12.0, y, fit_text(&row.name, left - 14.0))
+            });
             if let Some(bar) = row.bars.first().filter(|_| self.linked && index + 1 < self.rows.len()) {
                 parts.push(rule("link", (scale.at(bar.to), y), (scale.at(bar.to), y + row_height)));
             }
-            parts.extend(row.bars.iter().enumerate().map(|(series, bar)| self.bar(bar, series > 0, y + 16.0 * series as f64, &scale)));
-            let lines = row.bars.iter().zip(&self.headers[1..]).map(|(bar, series)| format!("\n{series}: {}", bar.text));
-            marks.push(view! { <g data-tip=row.name.clone() + &lines.collect::<String>()>{parts}</g> }.into_any());
+            parts.extend(
+                row.bars
+                    .iter()
+                    .enumerate()
+                    .map(|(series, bar)| self.bar(bar, series > 0, y + 16.0 * series as f64, &scale)),
+            );
+            let lines =
+                row.bars.iter().zip(&self.headers[1..]).map(|(bar, series)| format!("\n{series}: {}", bar.text));
+            let tip = row.name.clone() + &lines.collect::<String>();
+            marks.push(view! { <g data-tip=tip>{parts}</g> }.into_any());
         }
         (bottom + AXIS_HEIGHT, marks.into_any())
     }
@@ -114,7 +136,8 @@ impl Bars {
         let whisker = bar.interval.map(|ends| ends.map(|end| scale.at(end))).map(|[low, high]| {
             view! { <path class="whisker" d=format!("M{low} {}v8m0 -4H{high}m0 -4v8", y - 4.0) /> }
         });
-        let end = bar.extent().map(|value| scale.at(value)).fold(f64::MIN, f64::max) + if self.linked { 10.0 } else { 6.0 };
+        let end =
+            bar.extent().map(|value| scale.at(value)).fold(f64::MIN, f64::max) + if self.linked { 10.0 } else { 6.0 };
         (shape, whisker, label(if is_thin { "tick" } else { "value" }, end, y, bar.text.clone())).into_any()
     }
 }

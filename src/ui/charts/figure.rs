@@ -31,9 +31,15 @@ impl Figure {
 
         let tip = RwSignal::new(None::<(f64, f64, String)>);
         let point_at = move |event: PointerEvent| {
-            let text = event_target::<Element>(&event).closest("[data-tip]").ok().flatten().and_then(|mark| mark.get_attribute("data-tip"));
+            let text = event_target::<Element>(&event)
+                .closest("[data-tip]")
+                .ok()
+                .flatten()
+                .and_then(|mark| mark.get_attribute("data-tip"));
             let bounds = frame.get_untracked().map(|frame| frame.get_bounding_client_rect());
-            tip.set(text.zip(bounds).map(|(text, bounds)| (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top(), text)));
+            tip.set(text.zip(bounds).map(|(text, bounds)| {
+                (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top(), text)
+            }));
         };
         let tooltip = move |(x, y, text): (f64, f64, String)| {
             let is_on_right = 2.0 * x > f64::from(width.get_untracked());

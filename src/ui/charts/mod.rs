@@ -18,7 +18,8 @@ pub fn percent(share: f64, decimals: usize) -> String {
 
 /// 1,200,000 as "1.2M", where an axis has no room for more.
 pub fn compact(value: f64, decimals: usize) -> String {
-    match [(1e9, "B"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value.abs() >= unit && value.abs() >= 1e4) {
+    match [(1e9, "B"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value.abs() >= unit && value.abs() >= 1e4)
+    {
         Some((unit, letter)) => format!("{}{letter}", words::number(value / unit, 1).trim_end_matches(".0")),
         None => words::number(value, decimals),
     }

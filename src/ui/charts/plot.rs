@@ -52,7 +52,12 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new(name: impl Into<String>, class: impl Into<String>, mark: Mark, points: impl IntoIterator<Item = Point>) -> Self {
+    pub fn new(
+        name: impl Into<String>,
+        class: impl Into<String>,
+        mark: Mark,
+        points: impl IntoIterator<Item = Point>,
+    ) -> Self {
         Self { name: name.into(), class: class.into(), mark, points: points.into_iter().collect() }
     }
 }
@@ -68,34 +73,61 @@ pub struct Plot {
 impl Plot {
     pub fn view(self) -> AnyView {
         let has_legend = self.series.len() > 1 || self.series.iter().any(|series| series.mark == Mark::Stems);
-        let legend = self.series.iter().filter(|_| has_legend).map(|series| (series.class.clone(), series.name.clone())).collect();
+        let legend = self
+            .series
+            .iter()
+            .filter(|_| has_legend)
+            .map(|series| (series.class.clone(), series.name.clone()))
+            .collect();
         let (title, plot) = (self.title.to_owned(), Arc::new(self));
         let for_table = plot.clone();
-        Figure { title, legend, draw: Box::new(move |width| (plot.height, plot.draw(width))), numbers: Arc::new(move || for_table.numbers()) }.view()
+        Figure {
+            title,
+            legend,
+            draw: Box::new(move |width| (plot.height, plot.draw(width))),
+            numbers: Arc::new(move || for_table.numbers()),
+        }
+        .view()
     }
 
     fn numbers(&self) -> AnyView {
         let data = self.series.iter().filter(|series| series.mark != Mark::Guide);
-        let rows = data.flat_map(|series| series.points.iter().map(|&(x, y)| row(&series.name, [self.x.write(x), self.y.write(y)])));
+        let rows = data.flat_map(|series| {
+            series.points.iter().map(|&(x, y)| row(&series.name, [self.x.write(x), self.y.write(y)]))
+        });
         table(self.title, ["Series", self.x.title, self.y.title], rows)
     }
 
     fn draw(&self, width: f64) -> AnyView {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let bottom = self.height - BELOW;
-        let y = Scale::fitting(points().map(|point| point.1).chain(self.y.holds.clone()), bottom..TOP, ((bottom - TOP) / 45.0).max(2.0) as usize).rounded();
+        let y = Scale::fitting(
+            points().map(|point| point.1).chain(self.y.holds.clone()),
+            bottom..TOP,
+            ((bottom - TOP) / 45.0).max(2.0) as usize,
+        )
+        .rounded();
         let y = if self.y.decimals == 0 { y.whole() } else { y };
         let y_label = |tick| (self.y.format)(tick, y.decimals());
         let left = y.ticks().map(|tick| text_width(&y_label(tick))).fold(0.0, f64::max) + 10.0;
-        let x = Scale::fitting(points().map(|point| point.0).chain(self.x.holds.clone()), left + 10.0..width - 24.0, (width / 120.0) as usize);
+        let x = Scale::fitting(
+            points().map(|point| point.0).chain(self.x.holds.clone()),
+            left + 10.0..width - 24.0,
+            (width / 120.0) as usize,
+        );
         let x = if self.x.decimals == 0 { x.whole() } else { x };
 
-        let mut marks = vec![label("axis", 0.0, 9.0, self.y.title.to_owned()), label("axis middle", left.midpoint(width), bottom + 36.0, self.x.title.to_owned())];
+        let mut marks = vec![
+            label("axis", 0.0, 9.0, self.y.title.to_owned()),
+            label("axis middle", left.midpoint(width), bottom + 36.0, self.x.title.to_owned()),
+        ];
         for tick in y.ticks() {
             marks.push(rule(if tick == 0.0 { "zero" } else { "grid" }, (left, y.at(tick)), (width, y.at(tick))));
             marks.push(label("tick end", left - 6.0, y.at(tick), y_label(tick)));
         }
-        marks.extend(x.ticks().map(|tick| label("tick middle", x.at(tick), bottom + 15.0, (self.x.format)(tick, x.decimals()))));
+        marks.extend(
+            x.ticks().map(|tick| label("tick middle", x.at(tick), bottom + 15.0, (self.x.format)(tick, x.decimals()))),
+        );
         // The first series is the one that matters, so it is drawn on top.
         marks.extend(self.series.iter().rev().map(|series| self.marks(series, &x, &y, width - left)));
         marks.into_any()
@@ -105,13 +137,24 @@ impl Plot {
         let column = (0.78 * room / series.points.len() as f64).clamp(0.5, 18.0);
         let point = |&(at, value): &Point| {
             let (cx, cy, zero) = (x.at(at), y.at(value), y.at(0.0));
-            let tip = format!("{}\n{}: {}\n{}: {}", series.name, self.x.title, self.x.write(at), self.y.title, self.y.write(value));
+            let tip = format!(
+                "{}\n{}: {}\n{}: {}",
+                series.name,
+                self.x.title,
+                self.x.write(at),
+                self.y.title,
+                self.y.write(value)
+            );
             match series.mark {
                 Mark::Guide => ().into_any(),
                 Mark::Line => view! { <circle class="hover" data-tip=tip cx=cx cy=cy r=4 /> }.into_any(),
                 Mark::Dots => view! { <circle data-tip=tip cx=cx cy=cy r=3.5 /> }.into_any(),
-                Mark::Columns => view! { <rect data-tip=tip x=cx - column / 2.0 y=cy width=column height=zero - cy /> }.into_any(),
-                Mark::Stems => (rule("stem", (cx, zero), (cx, cy)), view! { <circle data-tip=tip cx=cx cy=cy r=6 /> }).into_any(),
+                Mark::Columns => {
+                    view! { <rect data-tip=tip x=cx - column / 2.0 y=cy width=column height=zero - cy /> }.into_any()
+                }
+                Mark::Stems => {
+                    (rule("stem", (cx, zero), (cx, cy)), view! { <circle data-tip=tip cx=cx cy=cy r=6 /> }).into_any()
+                }
             }
         };
         let line = matches!(series.mark, Mark::Line | Mark::Dots | Mark::Guide).then(|| {

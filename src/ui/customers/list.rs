@@ -31,7 +31,11 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
             if let Some(Answer::Customers(found)) = session.ask(Request::Customers(asked)).await
                 && latest.try_get_value() == Some(number)
             {
-                if let Some(first) = found.rows.first().filter(|first| first.probability.is_some() && selected.read_untracked().is_none()) {
+                if let Some(first) = found
+                    .rows
+                    .first()
+                    .filter(|first| first.probability.is_some() && selected.read_untracked().is_none())
+                {
                     selected.set(Some(first.id.clone()));
                 }
                 page.set(found);
@@ -42,7 +46,8 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
     let hidden_rows = Memo::new(move |_| page.read().matches.saturating_sub(ROWS_IN_SIGHT));
     let scrolled = move |_| {
         let Some(scroller) = scroller.get_untracked() else { return };
-        let part = f64::from(scroller.scroll_top()) / f64::from((scroller.scroll_height() - scroller.client_height()).max(1));
+        let part =
+            f64::from(scroller.scroll_top()) / f64::from((scroller.scroll_height() - scroller.client_height()).max(1));
         query.write().offset = (part.clamp(0.0, 1.0) * hidden_rows.get_untracked() as f64).round() as usize;
     };
     let from_the_top = move |change: &dyn Fn(&mut CustomerQuery)| {
@@ -53,14 +58,17 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
         });
     };
     let header = move |name: &'static str, sort: CustomerSort| {
-        let order = move || query.with(|query| (query.sort == sort).then_some(if query.ascending { "ascending" } else { "descending" }));
+        let order = move || {
+            query.with(|query| (query.sort == sort).then_some(if query.ascending { "ascending" } else { "descending" }))
+        };
         let resort = move |query: &mut CustomerQuery| {
             query.ascending = if query.sort == sort { !query.ascending } else { sort == CustomerSort::Id };
             query.sort = sort;
         };
         view! { <th scope="col" aria-sort=order><button on:click=move |_| from_the_top(&resort)>{name}</button></th> }
     };
-    let has_revenue = Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
+    let has_revenue =
+        Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
     let has_expected = Memo::new(move |_| page.read().rows.first().is_some_and(|row| row.expected_revenue.is_some()));
     // Rows keep their elements as they change, so that focus stays while scrolling.
     let line = move |index: usize| {
@@ -94,7 +102,11 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
 }
 
 #[component]
-fn Line(customer: Memo<Option<CustomerRow>>, selected: RwSignal<Option<String>>, has_revenue: Memo<bool>) -> impl IntoView {
+fn Line(
+    customer: Memo<Option<CustomerRow>>,
+    selected: RwSignal<Option<String>>,
+    has_revenue: Memo<bool>,
+) -> impl IntoView {
     let text = move |write: fn(&CustomerRow) -> Option<String>| move || customer.read().as_ref().and_then(write);
     let id = text(|row| Some(row.id.clone()));
     let dot = |name: &String| view! { <i class=format!("dot {}", channel_colour(name)) title=name.clone() /> };

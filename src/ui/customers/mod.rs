@@ -20,17 +20,23 @@ pub fn CustomersScreen() -> impl IntoView {
         Some(network.reading == Reading::Timed && network.hyperparameters.preset == Preset::Default)
     });
     let headline = move || {
-        let customers = session.results.read().as_ref().map(|results| words::counted(results.data.customers, "customer"))?;
+        let customers =
+            session.results.read().as_ref().map(|results| words::counted(results.data.customers, "customer"))?;
         Some(match has_horizon.get() {
-            Some(true) => format!("{customers}, by their chance of converting within {}", words::counted(session.recipe.read().horizon_days, "day")),
+            Some(true) => format!(
+                "{customers}, by their chance of converting within {}",
+                words::counted(session.recipe.read().horizon_days, "day")
+            ),
             Some(false) => format!("{customers}, by the chance that their journey converts"),
             None => format!("{customers} and their journeys"),
         })
     };
-    let detail = move || match has_horizon.get() {
+    let detail = move || {
+        match has_horizon.get() {
         Some(true) => "It assumes no further touches. For those who converted, it is their chance as it stood at their last touch.".to_owned(),
         Some(false) => "The chance is what the network gives a journey like theirs at its last touch.".to_owned(),
         None => session.results.read().as_ref().and_then(|results| results.no_network.clone()).unwrap_or_else(|| "Probabilities and scorecards appear once the network is trained.".to_owned()),
+    }
     };
     view! {
         <Show when=move || session.results.read().is_some() fallback=|| waiting("Your customers")>

@@ -35,8 +35,13 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
 fn view(card: &Scorecard) -> AnyView {
     let chance = words::percent(card.probability, 1);
     let sentence = match (card.horizon_days, card.converted) {
-        (Some(days), true) => format!("Converted. At their last touch they had a {chance} chance of doing so within {}.", words::counted(days, "day")),
-        (Some(days), false) => format!("Has a {chance} chance of converting in the next {}.", words::counted(days, "day")),
+        (Some(days), true) => format!(
+            "Converted. At their last touch they had a {chance} chance of doing so within {}.",
+            words::counted(days, "day")
+        ),
+        (Some(days), false) => {
+            format!("Has a {chance} chance of converting in the next {}.", words::counted(days, "day"))
+        }
         (None, true) => format!("Converted. A journey like this does so {chance} of the time."),
         (None, false) => format!("Did not convert. A journey like this does so {chance} of the time."),
     };
@@ -66,28 +71,47 @@ fn timeline(card: &Scorecard) -> AnyView {
         (Some(_), Some(_)) => Axis::new("Days before the end of the file", ago, 1, &[-1.0, 0.0]),
         (Some(_), None) => Axis::new("Days before the last touch", ago, 1, &[-1.0, 0.0]),
     };
-    Plot { title: "Touches and their attention", x, y: Axis::new("Attention", percent, 3, &[0.0]), series, height: 190.0 }.view()
+    Plot {
+        title: "Touches and their attention",
+        x,
+        y: Axis::new("Attention", percent, 3, &[0.0]),
+        series,
+        height: 190.0,
+    }
+    .view()
 }
 
 fn steps(card: &Scorecard) -> AnyView {
     let first_touch = card.parts.len() - card.touches.len();
     let point = |name: &str, probability: f64| {
         let at = log2_odds(probability);
-        BarRow { name: name.to_owned(), bars: vec![Bar { from: at, ..Bar::new(at, "ink", words::percent(probability, 1)) }] }
+        BarRow {
+            name: name.to_owned(),
+            bars: vec![Bar { from: at, ..Bar::new(at, "ink", words::percent(probability, 1)) }],
+        }
     };
     let step = |Step { parts, from, to }: Step| {
         let (name, class) = match parts[..] {
-            [part] if part >= first_touch => (card.parts[part].label.clone(), channel_colour(&card.touches[part - first_touch].channel)),
+            [part] if part >= first_touch => {
+                (card.parts[part].label.clone(), channel_colour(&card.touches[part - first_touch].channel))
+            }
             [part] => (card.parts[part].label.clone(), "rival".to_owned()),
             _ => (words::counted(parts.len() as f64, "other"), "c-rest".to_owned()),
         };
-        let text = format!("{} {}  ×{}", if to < from { "◂" } else { "▸" }, words::signed(to - from, 2), words::number((to - from).exp2(), 2));
+        let text = format!(
+            "{} {}  ×{}",
+            if to < from { "◂" } else { "▸" },
+            words::signed(to - from, 2),
+            words::number((to - from).exp2(), 2)
+        );
         BarRow { name, bars: vec![Bar { from, ..Bar::new(to, class, text) }] }
     };
     let parts: Vec<f64> = card.parts.iter().map(|part| part.log2_odds).collect();
-    let start = point(if card.horizon_days.is_some() { "Average, no touches" } else { "Average customer" }, card.average);
+    let start =
+        point(if card.horizon_days.is_some() { "Average, no touches" } else { "Average customer" }, card.average);
     let middle = waterfall(log2_odds(card.average), &parts, WATERFALL_ROWS).into_iter().map(step);
-    let chance = |odds: f64, _| words::percent(probability_of(odds), if odds < -9.0 { 2 } else { usize::from(odds < -3.0) });
+    let chance =
+        |odds: f64, _| words::percent(probability_of(odds), if odds < -9.0 { 2 } else { usize::from(odds < -3.0) });
     let bars = Bars {
         title: "From the average customer to this one".to_owned(),
         headers: vec!["Step".to_owned(), "Effect on the odds".to_owned()],

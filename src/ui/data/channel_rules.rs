@@ -6,7 +6,12 @@ use crate::domain::{ChannelRule, Match, words};
 use crate::ui::controls::{bound, select};
 use crate::ui::session::session;
 
-const MATCHES: [(Match, &str); 4] = [(Match::Is, "is"), (Match::Contains, "contains"), (Match::StartsWith, "starts with"), (Match::EndsWith, "ends with")];
+const MATCHES: [(Match, &str); 4] = [
+    (Match::Is, "is"),
+    (Match::Contains, "contains"),
+    (Match::StartsWith, "starts with"),
+    (Match::EndsWith, "ends with"),
+];
 
 #[component]
 pub fn ChannelRulesForm() -> impl IntoView {
@@ -42,7 +47,15 @@ fn NewRule() -> impl IntoView {
         let rule = ChannelRule { when: when.get_untracked(), text: std::mem::take(&mut text.write()), to };
         session.change(|recipe| recipe.channels.rules.push(rule));
     };
-    let names = move || session.profile.read().iter().flat_map(|profile| profile.file_channels.clone()).map(|name| view! { <option value=name /> }).collect_view();
+    let names = move || {
+        session
+            .profile
+            .read()
+            .iter()
+            .flat_map(|profile| profile.file_channels.clone())
+            .map(|name| view! { <option value=name /> })
+            .collect_view()
+    };
     let is_blank = move || text.read().trim().is_empty();
     view! {
         <div class="fields">

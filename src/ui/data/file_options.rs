@@ -30,7 +30,11 @@ pub fn EncodingChoice() -> impl IntoView {
 
 #[component]
 pub fn DateOrderChoice() -> impl IntoView {
-    let options = [(None, "Detect"), (Some(DateOrder::DayFirst), "3 April (day first)"), (Some(DateOrder::MonthFirst), "March 4 (month first)")];
+    let options = [
+        (None, "Detect"),
+        (Some(DateOrder::DayFirst), "3 April (day first)"),
+        (Some(DateOrder::MonthFirst), "March 4 (month first)"),
+    ];
     bound!(select, "03/04 means", file.date_order, options)
 }
 

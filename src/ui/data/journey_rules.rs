@@ -9,7 +9,11 @@ use crate::ui::session::session;
 #[component]
 pub fn JourneyRulesForm() -> impl IntoView {
     let session = session();
-    let direct = [(DirectRule::Keep, "Keep as a channel"), (DirectRule::OnlyAlone, "Keep only when alone"), (DirectRule::Drop, "Drop")];
+    let direct = [
+        (DirectRule::Keep, "Keep as a channel"),
+        (DirectRule::OnlyAlone, "Keep only when alone"),
+        (DirectRule::Drop, "Drop"),
+    ];
     let date = move |label, field: fn(&mut JourneyRules) -> &mut Option<String>| {
         let get = move || field(&mut session.recipe.get().journeys).take().unwrap_or_default();
         // A date field changes at each digit of a year that is being typed.

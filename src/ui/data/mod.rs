@@ -25,7 +25,8 @@ pub fn DataScreen() -> impl IntoView {
         let (label, removed) = (format!("Remove {name}"), name.clone());
         view! { <li class="chip">{name}<button aria-label=label on:click=move |_| session.remove_file(&removed)>"×"</button></li> }
     };
-    let notices = Memo::new(move |_| session.results.read().as_ref().map(|results| results.notices.clone()).unwrap_or_default());
+    let notices =
+        Memo::new(move |_| session.results.read().as_ref().map(|results| results.notices.clone()).unwrap_or_default());
     view! {
         <overview::Headline />
         <section class="card">

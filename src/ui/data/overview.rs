@@ -14,7 +14,8 @@ const CHARTED_CHANNELS: usize = 12;
 pub fn Headline() -> impl IntoView {
     let session = session();
     let totals = Memo::new(move |_| session.results.read().as_ref().map(|results| results.data.clone()));
-    move || match totals.get() {
+    move || {
+        match totals.get() {
         None => view! { <h1>{move || if session.is_working() { "Reading your files" } else { "Your files have not been read yet" }}</h1> }.into_any(),
         Some(totals) => {
             let rows = match totals.rows_set_aside {
@@ -36,22 +37,31 @@ pub fn Headline() -> impl IntoView {
             .into_any()
         }
     }
+    }
 }
 
 #[component]
 pub fn Reconciliation() -> impl IntoView {
     let session = session();
-    let accounts = Memo::new(move |_| session.results.read().as_ref().map(|results| (results.data.clone(), results.set_aside.clone())));
+    let accounts = Memo::new(move |_| {
+        session.results.read().as_ref().map(|results| (results.data.clone(), results.set_aside.clone()))
+    });
     move || {
         let (totals, set_aside) = accounts.get()?;
         let count = |rows: u64| words::whole(rows as f64);
         let reason = |rows: &SetAside| {
             let lines: Vec<String> = rows.first_lines.iter().map(u64::to_string).collect();
             let more = if rows.rows > lines.len() as u64 { ", …" } else { "" };
-            row(format!("Set aside: {}", rows.reason.label()), [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))])
+            row(
+                format!("Set aside: {}", rows.reason.label()),
+                [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))],
+            )
         };
         let total = |name, rows| row(name, [count(rows), String::new()]);
-        let rows = [total("Used", totals.rows_used)].into_iter().chain(set_aside.iter().map(reason)).chain([total("Rows read", totals.rows_read)]);
+        let rows = [total("Used", totals.rows_used)]
+            .into_iter()
+            .chain(set_aside.iter().map(reason))
+            .chain([total("Rows read", totals.rows_read)]);
         Some(view! {
             <section class="card totalled">
                 <div class="card-head">
@@ -84,20 +94,40 @@ pub fn Charts() -> impl IntoView {
 fn date(day: f64, _: usize) -> String {
     const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
     let date = js_sys::Date::new(&(day * 86_400_000.0).into());
-    format!("{} {} ’{:02}", date.get_utc_date(), MONTHS[date.get_utc_month() as usize % 12], date.get_utc_full_year() % 100)
+    format!(
+        "{} {} ’{:02}",
+        date.get_utc_date(),
+        MONTHS[date.get_utc_month() as usize % 12],
+        date.get_utc_full_year() % 100
+    )
 }
 
 fn daily(profile: &DataProfile) -> AnyView {
     let days = profile.daily_conversions.iter().map(|&(day, count)| (f64::from(day), count));
     let series = vec![Series::new("Conversions", "accent", Mark::Columns, days)];
-    Plot { title: "Conversions by day", x: Axis::new("Day (UTC)", date, 0, &[]), y: Axis::new("Conversions", words::number, 0, &[0.0]), series, height: 260.0 }.view()
+    Plot {
+        title: "Conversions by day",
+        x: Axis::new("Day (UTC)", date, 0, &[]),
+        y: Axis::new("Conversions", words::number, 0, &[0.0]),
+        series,
+        height: 260.0,
+    }
+    .view()
 }
 
 fn touches(profile: &DataProfile) -> AnyView {
     let (shown, rest) = profile.channels.split_at(profile.channels.len().min(CHARTED_CHANNELS));
-    let bar = |name: String, touches: f64| (name.clone(), Bar::new(touches, channel_colour(&name), words::whole(touches)));
-    let rest = (!rest.is_empty()).then(|| bar(words::counted(rest.len() as f64, "other"), rest.iter().map(|channel| channel.touches).sum()));
-    Bars::simple("Touches by channel", ["Channel", "Touches"], compact, shown.iter().map(|channel| bar(channel.name.clone(), channel.touches)).chain(rest)).view()
+    let bar =
+        |name: String, touches: f64| (name.clone(), Bar::new(touches, channel_colour(&name), words::whole(touches)));
+    let rest = (!rest.is_empty())
+        .then(|| bar(words::counted(rest.len() as f64, "other"), rest.iter().map(|channel| channel.touches).sum()));
+    Bars::simple(
+        "Touches by channel",
+        ["Channel", "Touches"],
+        compact,
+        shown.iter().map(|channel| bar(channel.name.clone(), channel.touches)).chain(rest),
+    )
+    .view()
 }
 
 fn lengths(profile: &DataProfile) -> AnyView {
@@ -110,6 +140,8 @@ fn lengths(profile: &DataProfile) -> AnyView {
 
 fn waits(profile: &DataProfile) -> AnyView {
     let last = profile.time_to_convert.iter().rposition(|&(_, count)| count > 0.0).unwrap_or(0);
-    let bars = profile.time_to_convert[..=last].iter().map(|(wait, count)| (wait.clone(), Bar::new(*count, "accent", words::whole(*count))));
+    let bars = profile.time_to_convert[..=last]
+        .iter()
+        .map(|(wait, count)| (wait.clone(), Bar::new(*count, "accent", words::whole(*count))));
     Bars::simple("Time to convert", ["Time", "Conversions"], compact, bars).view()
 }

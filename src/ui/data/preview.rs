@@ -30,7 +30,13 @@ fn Preview(file: FilePreview) -> impl IntoView {
     // A misjudged layout is put right by giving a column a role of the other one.
     let switches: &[Role] = if file.layout == Layout::Events { &[Role::Path] } else { &[Role::Channel] };
     let roles = file.layout.roles().iter().chain(switches).map(|&role| (Use::Role(role), role.label()));
-    let options: Vec<_> = [(Use::Nothing, if file.layout == Layout::Steps { "Step or unused" } else { "Not used" }), (Use::Attribute, "Attribute")].into_iter().chain(roles).collect();
+    let options: Vec<_> = [
+        (Use::Nothing, if file.layout == Layout::Steps { "Step or unused" } else { "Not used" }),
+        (Use::Attribute, "Attribute"),
+    ]
+    .into_iter()
+    .chain(roles)
+    .collect();
     let attributes = move || {
         let detected = || session.profile.read().as_ref().map(|profile| profile.attributes.clone());
         session.recipe.read().attributes.clone().or_else(detected)
@@ -38,7 +44,12 @@ fn Preview(file: FilePreview) -> impl IntoView {
     let menu = |header: &String| {
         let role = file.roles.iter().find(|(_, name)| *name == header).map(|(&role, _)| role);
         let (name, changed) = (header.clone(), header.clone());
-        let get = move || role.map_or_else(|| if attributes().is_some_and(|names| names.contains(&name)) { Use::Attribute } else { Use::Nothing }, Use::Role);
+        let get = move || {
+            role.map_or_else(
+                || if attributes().is_some_and(|names| names.contains(&name)) { Use::Attribute } else { Use::Nothing },
+                Use::Role,
+            )
+        };
         let set = move |new| {
             let in_use = untrack(attributes);
             session.change(|recipe| reassign(recipe, &changed, role, new, in_use));
@@ -50,13 +61,31 @@ fn Preview(file: FilePreview) -> impl IntoView {
     let sheets = (file.sheets.len() > 1).then(|| {
         let (open, mut sheets) = (file.sheets[0].clone(), file.sheets.clone());
         sheets.sort();
-        select("Sheet", sheets.into_iter().map(|sheet| (sheet.clone(), sheet)), move || open.clone(), move |sheet| session.change(|recipe| recipe.file.sheet = Some(sheet)))
+        select(
+            "Sheet",
+            sheets.into_iter().map(|sheet| (sheet.clone(), sheet)),
+            move || open.clone(),
+            move |sheet| session.change(|recipe| recipe.file.sheet = Some(sheet)),
+        )
     });
-    let events = (file.conversion_values.iter().any(|value| value.parse::<f64>().is_err()) || file.conversion_values.len() > 2 && file.layout == Layout::Events).then(|| {
-        let options = [(None, "Detect".to_owned())].into_iter().chain(file.conversion_values.iter().map(|value| (Some(value.clone()), value.clone())));
-        let get = move || session.recipe.read().conversion_value.clone().or_else(|| session.profile.read().as_ref()?.conversion_value.clone());
-        select("The conversion is", options, get, move |event| session.change(|recipe| recipe.conversion_value = event))
-    });
+    let events = (file.conversion_values.iter().any(|value| value.parse::<f64>().is_err())
+        || file.conversion_values.len() > 2 && file.layout == Layout::Events)
+        .then(|| {
+            let options = [(None, "Detect".to_owned())]
+                .into_iter()
+                .chain(file.conversion_values.iter().map(|value| (Some(value.clone()), value.clone())));
+            let get = move || {
+                session
+                    .recipe
+                    .read()
+                    .conversion_value
+                    .clone()
+                    .or_else(|| session.profile.read().as_ref()?.conversion_value.clone())
+            };
+            select("The conversion is", options, get, move |event| {
+                session.change(|recipe| recipe.conversion_value = event)
+            })
+        });
     view! {
         <div class="card-head">
             <h3>{file.name.clone()} " " <span class="muted">{file.layout.label()}</span></h3>

@@ -20,9 +20,12 @@ pub fn Accuracy() -> impl IntoView {
     let session = session();
     let tested = RwSignal::new(Tested::HeldOut);
     let last_period = Memo::new(move |_| {
-        session.findings.read().iter().find_map(|found| if let Findings::LastPeriod(comparison) = found { Some(comparison.clone()) } else { None })
+        session.findings.read().iter().find_map(|found| {
+            if let Findings::LastPeriod(comparison) = found { Some(comparison.clone()) } else { None }
+        })
     });
-    let body = move || match tested.get() {
+    let body = move || {
+        match tested.get() {
         Tested::HeldOut => session.quality.get().map(|quality| view(quality.held_out.clone())).into_any(),
         Tested::LastPeriod => match last_period.get() {
             Some(Some(comparison)) => view(comparison),
@@ -33,6 +36,7 @@ pub fn Accuracy() -> impl IntoView {
             }
             .into_any(),
         },
+    }
     };
     view! {
         <Show when=move || session.quality.read().is_some()>
@@ -59,18 +63,28 @@ pub fn figure(value: Option<f64>) -> String {
 
 fn view(Comparison { question, predictors }: Comparison) -> AnyView {
     let line = |assessment: &Assessment| {
-        let best = assessment.thresholds.iter().find(|point| point.threshold == assessment.best_threshold).copied().unwrap_or_default();
+        let best = assessment
+            .thresholds
+            .iter()
+            .find(|point| point.threshold == assessment.best_threshold)
+            .copied()
+            .unwrap_or_default();
         let at_best = [best.precision(), best.recall(), best.f_score(1.0)].map(|value| figure(Some(value)));
         row(assessment.predictor.label(), score_cells(&assessment.scores).into_iter().chain(at_best))
     };
     let headers = ["Model"].into_iter().chain(SCORE_HEADERS).chain(["Precision", "Recall", "F1"]);
     let plot = |title, x, y, mark, points: &dyn Fn(&Assessment) -> Vec<(f64, f64)>, guide: Series| {
-        let series = predictors.iter().enumerate().map(|(index, one)| Series::new(one.predictor.label(), format!("c{index}"), mark, points(one)));
+        let series = predictors
+            .iter()
+            .enumerate()
+            .map(|(index, one)| Series::new(one.predictor.label(), format!("c{index}"), mark, points(one)));
         let [x, y] = [x, y].map(|title| Axis::new(title, percent, 3, &[0.0]));
         view! { <div><h3>{title}</h3>{Plot { title, x, y, series: series.chain([guide]).collect(), height: 260.0 }.view()}</div> }
     };
     let guide = |name, from, to| Series::new(name, "rival", Mark::Guide, [from, to]);
-    let curve = |point: fn(&Confusion) -> (f64, f64)| move |one: &Assessment| one.thresholds.iter().filter(|at| at.true_positives > 0.0).map(point).collect();
+    let curve = |point: fn(&Confusion) -> (f64, f64)| {
+        move |one: &Assessment| one.thresholds.iter().filter(|at| at.true_positives > 0.0).map(point).collect()
+    };
     let base_rate = predictors.first().and_then(|network| network.scores.base_rate).unwrap_or(0.0);
     let top = predictors.iter().flat_map(|one| &one.calibration).map(|bin| bin.predicted).fold(0.0, f64::max);
     let calibration = |one: &Assessment| one.calibration.iter().map(|bin| (bin.predicted, bin.observed)).collect();

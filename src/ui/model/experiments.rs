@@ -53,8 +53,16 @@ fn known_answer(test: &KnownAnswer) -> Option<AnyView> {
         let class = if ranked.model == best.model { "accent" } else { "rival" };
         (ranked.model.label().to_owned(), Bar::new(100.0 * ranked.mean_error, class, points(ranked.mean_error)))
     };
-    let line = |ranked: &RankedModel| row(ranked.model.label(), ranked.errors.iter().map(|&error| points(error)).chain([words::percent(ranked.placebo_share, 1)]));
-    let headers = ["Model".to_owned()].into_iter().chain(test.behaviours.iter().cloned()).chain(["Share given to the placebo".to_owned()]);
+    let line = |ranked: &RankedModel| {
+        row(
+            ranked.model.label(),
+            ranked.errors.iter().map(|&error| points(error)).chain([words::percent(ranked.placebo_share, 1)]),
+        )
+    };
+    let headers = ["Model".to_owned()]
+        .into_iter()
+        .chain(test.behaviours.iter().cloned())
+        .chain(["Share given to the placebo".to_owned()]);
     let view = view! {
         <p>
             <strong>{format!("{} came closest on journeys like yours, off by {} points a channel.", best.model.label(), points(best.mean_error))}</strong>
@@ -67,19 +75,45 @@ fn known_answer(test: &KnownAnswer) -> Option<AnyView> {
 }
 
 fn cross_validation(folds: &[Scores]) -> AnyView {
-    let mean = |score: fn(&Scores) -> Option<f64>| folds.iter().map(score).sum::<Option<f64>>().map(|sum| sum / folds.len() as f64);
-    let mean = Scores { roc_auc: mean(|fold| fold.roc_auc), pr_auc: mean(|fold| fold.pr_auc), log_loss: mean(|fold| fold.log_loss), base_rate: mean(|fold| fold.base_rate) };
-    let rows = folds.iter().zip(1..).map(|(fold, number)| row(format!("Fold {number}"), score_cells(fold))).chain([row("Mean", score_cells(&mean))]);
-    view! { <div class="totalled">{table("Cross-validation", ["Fold"].into_iter().chain(SCORE_HEADERS), rows)}</div> }.into_any()
+    let mean = |score: fn(&Scores) -> Option<f64>| {
+        folds.iter().map(score).sum::<Option<f64>>().map(|sum| sum / folds.len() as f64)
+    };
+    let mean = Scores {
+        roc_auc: mean(|fold| fold.roc_auc),
+        pr_auc: mean(|fold| fold.pr_auc),
+        log_loss: mean(|fold| fold.log_loss),
+        base_rate: mean(|fold| fold.base_rate),
+    };
+    let rows = folds
+        .iter()
+        .zip(1..)
+        .map(|(fold, number)| row(format!("Fold {number}"), score_cells(fold)))
+        .chain([row("Mean", score_cells(&mean))]);
+    view! { <div class="totalled">{table("Cross-validation", ["Fold"].into_iter().chain(SCORE_HEADERS), rows)}</div> }
+        .into_any()
 }
 
 /// The cells come in pairs: the LSTM, then the encoder-decoder.
 fn length_grid(cells: &[GridCell]) -> AnyView {
     let line = |[lstm, other]: &[GridCell; 2]| {
-        let better = lstm.pr_auc.zip(other.pr_auc).map_or("–", |(a, b)| if a >= b { Preset::Thesis } else { Preset::EncoderDecoder }.label());
-        let [times, scores] = [[lstm, other].map(|cell| words::number(cell.seconds, 1)), [lstm, other].map(|cell| figure(cell.pr_auc))];
-        row(format!("{} / {}", lstm.min_length, lstm.max_length), scores.into_iter().chain([better.to_owned()]).chain(times))
+        let better = lstm
+            .pr_auc
+            .zip(other.pr_auc)
+            .map_or("–", |(a, b)| if a >= b { Preset::Thesis } else { Preset::EncoderDecoder }.label());
+        let [times, scores] =
+            [[lstm, other].map(|cell| words::number(cell.seconds, 1)), [lstm, other].map(|cell| figure(cell.pr_auc))];
+        row(
+            format!("{} / {}", lstm.min_length, lstm.max_length),
+            scores.into_iter().chain([better.to_owned()]).chain(times),
+        )
     };
-    let headers = ["Shortest / most read", "LSTM PR AUC", "Encoder-decoder PR AUC", "Better", "LSTM seconds", "Encoder-decoder seconds"];
+    let headers = [
+        "Shortest / most read",
+        "LSTM PR AUC",
+        "Encoder-decoder PR AUC",
+        "Better",
+        "LSTM seconds",
+        "Encoder-decoder seconds",
+    ];
     table("Grid of journey lengths", headers, cells.as_chunks().0.iter().map(line))
 }

@@ -20,7 +20,11 @@ pub fn ModelScreen() -> impl IntoView {
     let network = Memo::new(move |_| session.results.read().as_ref().and_then(|results| results.network.clone()));
     let untrained = move || {
         let reason = session.results.read().as_ref().and_then(|results| results.no_network.clone());
-        let headline = if session.is_working() && reason.is_none() { "The network is on its way" } else { "There is no trained network" };
+        let headline = if session.is_working() && reason.is_none() {
+            "The network is on its way"
+        } else {
+            "There is no trained network"
+        };
         view! { <h1>{headline}</h1><p class="lead">{reason}</p> }.into_any()
     };
     let devices = [(DeviceChoice::Auto, "Automatic"), (DeviceChoice::Cpu, "CPU"), (DeviceChoice::WebGpu, "WebGPU")];
@@ -52,7 +56,12 @@ fn summary(network: &NetworkReport) -> AnyView {
     let whose = if network.loaded { "this file’s" } else { "unseen" };
     let headline = network.test.roc_auc.map_or_else(
         || "Too few customers were held out to test the network".to_owned(),
-        |auc| format!("On {whose} customers, the network ranks a converter above a non-converter {} of the time", words::percent(auc, 0)),
+        |auc| {
+            format!(
+                "On {whose} customers, the network ranks a converter above a non-converter {} of the time",
+                words::percent(auc, 0)
+            )
+        },
     );
     let settings = &network.hyperparameters;
     let shape = match settings.layers {
@@ -77,12 +86,22 @@ fn summary(network: &NetworkReport) -> AnyView {
 }
 
 fn curves(losses: &[EpochLoss], epochs: usize) -> AnyView {
-    let line = |name, class, loss: fn(&EpochLoss) -> f64| Series::new(name, class, Mark::Dots, losses.iter().zip(1..).map(|(epoch, number)| (f64::from(number), loss(epoch))));
+    let line = |name, class, loss: fn(&EpochLoss) -> f64| {
+        Series::new(
+            name,
+            class,
+            Mark::Dots,
+            losses.iter().zip(1..).map(|(epoch, number)| (f64::from(number), loss(epoch))),
+        )
+    };
     Plot {
         title: "Training and validation loss",
         x: Axis::new("Epoch", words::number, 0, &[1.0, epochs.min(losses.len().max(12)) as f64]),
         y: Axis::new("Loss a journey; lower is better", words::number, 4, &[]),
-        series: vec![line("Validation", "c1", |epoch| epoch.validation), line("Training", "c0", |epoch| epoch.training)],
+        series: vec![
+            line("Validation", "c1", |epoch| epoch.validation),
+            line("Training", "c0", |epoch| epoch.training),
+        ],
         height: 240.0,
     }
     .view()

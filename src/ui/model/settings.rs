@@ -13,22 +13,38 @@ pub fn NetworkSettings() -> impl IntoView {
     // Shows the value in force, the preset's or the user's, and writes an override.
     macro_rules! setting {
         ($control:ident, $label:expr, $field:ident) => {
-            $control($label, move || draft.read().network.resolve().$field, move |value| draft.write().network.$field = Some(value))
+            $control(
+                $label,
+                move || draft.read().network.resolve().$field,
+                move |value| draft.write().network.$field = Some(value),
+            )
         };
     }
-    let choose_preset = move |preset| draft.update(|draft| draft.network = NetworkRecipe { preset, order_size: draft.network.order_size, ..NetworkRecipe::default() });
+    let choose_preset = move |preset| {
+        draft.update(|draft| {
+            draft.network = NetworkRecipe { preset, order_size: draft.network.order_size, ..NetworkRecipe::default() }
+        })
+    };
     let readings = [(None, "Detect"), (Some(Reading::Timed), "Timed"), (Some(Reading::OnTouch), "On touch")];
-    let balances = [(Balance::None, "As they are"), (Balance::ClassWeights, "Class weights"), (Balance::Smote, "SMOTE")];
+    let balances =
+        [(Balance::None, "As they are"), (Balance::ClassWeights, "Class weights"), (Balance::Smote, "SMOTE")];
     let train = move |_| {
         let draft = draft.get_untracked();
-        session.recipe.update(|recipe| (recipe.network, recipe.reading, recipe.seed, recipe.checks) = (draft.network, draft.reading, draft.seed, draft.checks));
+        session.recipe.update(|recipe| {
+            (recipe.network, recipe.reading, recipe.seed, recipe.checks) =
+                (draft.network, draft.reading, draft.seed, draft.checks)
+        });
         session.analyse();
     };
     let about = move || match draft.read().network.preset {
-        Preset::Default => "Keeps track of how much attention there is in all, so it can tell what would have happened anyway.",
+        Preset::Default => {
+            "Keeps track of how much attention there is in all, so it can tell what would have happened anyway."
+        }
         Preset::Classic => "The published attention-LSTM. It classifies whole journeys, and has no baseline.",
         Preset::Thesis => "Four wide LSTM layers with batch normalisation, dropout and L2. Slow without a GPU.",
-        Preset::EncoderDecoder => "Two LSTM layers, an encoder, and a decoder that gives each touch a state. Slow without a GPU.",
+        Preset::EncoderDecoder => {
+            "Two LSTM layers, an encoder, and a decoder that gives each touch a state. Slow without a GPU."
+        }
     };
     view! {
         <div class="fields">

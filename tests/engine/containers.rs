@@ -1,0 +1,106 @@
+//! The same log in each kind of file. Parquet from a real writer is in the browser tests.
+
+use std::io::{Cursor, Write};
+
+use flate2::write::GzEncoder;
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use serde_json::{Map, Value, json};
+use zip::write::SimpleFileOptions;
+
+use crate::support::*;
+use crate::ways_of_saving::{CLEAN, assert_reads_as_clean};
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// A cover sheet, the log with real dates and numbers below a title, and a path table.
+pub fn workbook() -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().set_name("Notes").unwrap().write(0, 0, "For the March review").unwrap();
+    let sheet = workbook.add_worksheet().set_name("Touches").unwrap().write(0, 0, "Export").unwrap();
+    let date = Format::new().set_num_format("dd/mm/yyyy hh:mm");
+    for (line, row) in CLEAN.lines().zip(2..) {
+        for (cell, column) in line.split(',').zip(0..) {
+            match (column, ExcelDateTime::parse_from_str(cell), cell.parse::<f64>()) {
+                (1, Ok(time), _) => sheet.write_with_format(row, column, time, &date),
+                (3.., _, Ok(number)) => sheet.write(row, column, number),
+                _ => sheet.write(row, column, cell),
+            }
+            .unwrap();
+        }
+    }
+    let paths = workbook.add_worksheet().set_name("Paths").unwrap();
+    paths.write_row_matrix(0, 0, [["path", "conversions"], ["A > B", "9"]]).unwrap();
+    workbook.save_to_buffer().unwrap()
+}
+
+pub fn json_lines() -> String {
+    let mut lines = CLEAN.lines().map(|line| line.split(','));
+    let header = lines.next().unwrap();
+    let object = |cells| {
+        let filled = header.clone().zip(cells).filter(|(_, cell): &(_, &str)| !cell.is_empty());
+        let typed = |(key, cell): (&str, &str)| {
+            (key.to_owned(), if key == "revenue" { cell.parse().unwrap() } else { json!(cell) })
+        };
+        format!("{}\n", Value::Object(filled.map(typed).collect::<Map<_, _>>()))
+    };
+    lines.map(object).collect()
+}
+
+fn halves() -> [String; 2] {
+    let lines: Vec<&str> = CLEAN.lines().collect();
+    [&lines[1..4], &lines[4..]].map(|half| format!("{}\n{}\n", lines[0], half.join("\n")))
+}
+
+#[test]
+fn each_container_gives_the_clean_answer() {
+    let ([first, second], (front, back)) = (halves(), CLEAN.split_at(100));
+    for (name, bytes) in [
+        ("log.csv.gz", gzip(CLEAN)),
+        ("two-members.gz", [gzip(front), gzip(back)].concat()),
+        ("misnamed.csv", gzip(CLEAN)),
+        (
+            "log.zip",
+            zip(&[("__MACOSX/._log.csv", b"\0\x05"), ("README.txt", b"Hello"), ("export/log.csv", CLEAN.as_bytes())]),
+        ),
+        ("parts.zip", zip(&[("1.csv", first.as_bytes()), ("2.csv", second.as_bytes())])),
+        ("shards.zip", zip(&[("1.csv.gz", &gzip(&first)), ("2.csv.gz", &gzip(&second))])),
+        ("log.xlsx", workbook()),
+        ("workbook.zip", zip(&[("log.xlsx", &workbook())])),
+        ("log.jsonl", json_lines().into()),
+        ("log.json.gz", gzip(json_lines())),
+    ] {
+        println!("{name}");
+        assert_reads_as_clean(&classic(&[file(name, bytes)], json!({})));
+    }
+}
+
+#[test]
+fn several_files_are_one_log_in_any_order() {
+    let [first, second] = halves();
+    let mut files = [file("march.csv", first), file("april.tsv.gz", gzip(second.replace(',', "\t")))];
+    let results = classic(&files, json!({}));
+    assert_reads_as_clean(&results);
+    files.reverse();
+    assert_eq!(classic(&files, json!({})), results);
+}
+
+#[test]
+fn the_sheet_can_be_chosen() {
+    let files = [file("log.xlsx", workbook())];
+    assert_notice(&classic(&files, json!({})), "“Touches”");
+    assert_eq!(classic(&files, json!({ "file": { "sheet": "Paths" } })).data.conversions, 9.0);
+    assert_refused(try_classic(&files, json!({ "file": { "sheet": "Gone" } })), &["“Gone”", "“Paths”"]);
+}

@@ -1,0 +1,22 @@
+//! The engine without a browser, driven through the same requests as the page.
+
+#![cfg(not(target_arch = "wasm32"))]
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
+
+mod accuracy;
+mod bad_files;
+mod classic_models;
+mod containers;
+mod credit_properties;
+mod customers;
+mod experiments;
+mod journey_rules;
+mod layouts;
+mod metrics;
+mod network;
+mod random_log;
+mod reader_properties;
+mod reruns;
+mod saved_files;
+mod support;
+mod ways_of_saving;

@@ -1,0 +1,125 @@
+//! Answers come as they are ready, a change reruns only what it affects, and work can be dropped.
+
+use std::cell::{Cell, RefCell};
+
+use futures::FutureExt;
+use futures::executor::block_on;
+use futures::future::LocalBoxFuture;
+use serde_json::{Value, json};
+use touchstone::domain::{DeviceChoice, EpochLoss, Hyperparameters, ModelKind, Outcome, Predictor, Stage};
+use touchstone::engine::network::Compute;
+use touchstone::engine::table::Input;
+use touchstone::engine::{Observer, Unobserved};
+use touchstone::project::{Host, Project};
+use touchstone::protocol::{Answer, Event, Request, Scope};
+
+use crate::support::*;
+
+#[derive(Default)]
+struct Recorder {
+    stages: RefCell<Vec<Stage>>,
+    events: RefCell<Vec<Event>>,
+    /// Work that reaches this stage waits there for ever.
+    stalls_at: Cell<Option<Stage>>,
+}
+
+impl Observer for Recorder {
+    fn progress(&self, stage: Stage, fraction: f64) -> LocalBoxFuture<'_, ()> {
+        assert!((0.0..=1.0 + 1e-9).contains(&fraction));
+        self.stages.borrow_mut().push(stage);
+        if self.stalls_at.get() == Some(stage) { std::future::pending().boxed_local() } else { async {}.boxed_local() }
+    }
+
+    fn epoch(&self, loss: EpochLoss) {
+        self.emit(Event::Epoch(loss));
+    }
+}
+
+impl Host for Recorder {
+    fn emit(&self, event: Event) {
+        self.events.borrow_mut().push(event);
+    }
+
+    fn seconds(&self) -> f64 {
+        0.0
+    }
+
+    fn compute<'a>(
+        &'a self,
+        choice: DeviceChoice,
+        settings: &'a Hyperparameters,
+    ) -> LocalBoxFuture<'a, Outcome<(Compute, Option<String>)>> {
+        Unobserved.compute(choice, settings)
+    }
+}
+
+fn request(mut recipe: Value) -> Request {
+    recipe["network"]["epochs"] = json!(2);
+    recipe.as_object_mut().unwrap().entry("checks").or_insert(json!(false));
+    Request::Analyze { recipe: recipe.to_string(), scope: Scope::Screens }
+}
+
+fn record(project: &Project, files: &[Input], recipe: Value) -> (Recorder, Answer) {
+    let recorder = Recorder::default();
+    let answer = block_on(project.answer(request(recipe), files, &recorder)).unwrap();
+    (recorder, answer)
+}
+
+#[test]
+fn a_change_reruns_only_what_it_affects() {
+    use Stage::{Journeys, Reading, Rules, Training};
+    let (project, files) = (Project::default(), csv(shop(3_000, 1)));
+    for (recipe, expected) in [
+        (json!({}), &[Reading, Journeys, Rules, Training][..]),
+        (json!({}), &[]),
+        (json!({ "half_life_days": 3 }), &[Rules]),
+        (json!({ "half_life_days": 3, "horizon_days": 7 }), &[]),
+        (json!({ "half_life_days": 3, "network": { "learning_rate": 0.01 } }), &[Training]),
+        (json!({ "journeys": { "lookback_days": 9 } }), &[Journeys, Rules, Training]),
+    ] {
+        let (recorder, answer) = record(&project, &files, recipe.clone());
+        let ran =
+            [Reading, Journeys, Rules, Training].into_iter().filter(|stage| recorder.stages.borrow().contains(stage));
+        assert_eq!(ran.collect::<Vec<_>>(), expected, "{recipe}");
+        assert_eq!(answer, record(&Project::default(), &files, recipe).1);
+    }
+}
+
+#[test]
+fn rules_come_first_then_the_network_then_evidence_and_intervals() {
+    let (recorder, _) = record(&Project::default(), &csv(shop(1_000, 1)), json!({ "checks": true }));
+    let (mut known, mut predictors) = (Vec::new(), Vec::new());
+    for event in recorder.events.take() {
+        match event {
+            Event::Results(results) => known.push([
+                results.network.is_some(),
+                results.network.is_some_and(|network| network.evidence.is_some()),
+                results.attribution.get(&ModelKind::Network).is_some_and(|credit| credit.intervals.is_some()),
+            ]),
+            Event::Quality(quality) => {
+                predictors = quality.held_out.predictors.iter().map(|one| one.predictor).collect()
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(known, [[false; 3], [true, false, false], [true, true, false], [true; 3]]);
+    use Predictor::*;
+    assert_eq!(predictors, [Network, Logistic, LengthOnly, TimingOnly, LastChannelOnly]);
+}
+
+#[test]
+fn work_dropped_at_any_stage_can_be_taken_up_again() {
+    use Stage::*;
+    let (project, files) = (Project::default(), csv(shop(3_000, 1)));
+    for stage in [Reading, Journeys, Rules, Training, Credit, Evidence, Intervals, Comparing] {
+        let stalling = Recorder { stalls_at: Cell::new(Some(stage)), ..Recorder::default() };
+        assert!(
+            project.answer(request(json!({ "checks": true })), &files, &stalling).now_or_never().is_none(),
+            "{stage:?}"
+        );
+    }
+    assert_eq!(
+        record(&project, &files, json!({ "checks": true })).1,
+        record(&Project::default(), &files, json!({ "checks": true })).1
+    );
+}

@@ -1,2 +1,0 @@
-// What wasm-bindgen generates for the page.
-export default function start(): Promise<unknown>;
