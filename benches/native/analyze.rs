@@ -3,6 +3,7 @@
 
 use std::error::Error;
 
+use futures::FutureExt;
 use touchstone::engine::Unobserved;
 use touchstone::engine::table::Input;
 use touchstone::project::Project;
@@ -17,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let files = arguments.map(open).collect::<Result<Vec<_>, _>>()?;
     let request = Request::Analyze { recipe, scope: Scope::Results };
     if let Answer::Results(results) =
-        futures::executor::block_on(Project::default().answer(request, &files, &Unobserved))?
+        Project::default().answer(request, &files, &Unobserved).now_or_never().ok_or("the engine paused")??
     {
         println!("{}", serde_json::to_string_pretty(&results)?);
     }

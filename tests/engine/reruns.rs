@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 
 use futures::FutureExt;
-use futures::executor::block_on;
 use futures::future::LocalBoxFuture;
 use serde_json::{Value, json};
 use touchstone::domain::{DeviceChoice, EpochLoss, Hyperparameters, ModelKind, Outcome, Predictor, Stage};

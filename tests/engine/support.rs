@@ -1,6 +1,6 @@
 //! Ways to ask the engine, and to compare its answers.
 
-use futures::executor::block_on;
+use futures::FutureExt;
 use serde_json::{Value, json};
 use touchstone::domain::{ByChannel, Credit, ModelKind, Outcome, Problem, Results, Stage};
 use touchstone::engine::simulate::{Behaviour, Simulation, simulate};
@@ -11,6 +11,11 @@ use touchstone::protocol::{Answer, Export, Request, Scope};
 
 pub const CLASSIC: [&str; 8] =
     ["first_touch", "last_touch", "last_non_direct", "linear", "position", "time_decay", "markov", "shapley"];
+
+/// With nobody observing, the engine never pauses.
+pub fn block_on<T>(work: impl Future<Output = T>) -> T {
+    work.now_or_never().unwrap()
+}
 
 pub fn file(name: &str, bytes: impl AsRef<[u8]>) -> Input {
     Input::from_bytes(name, bytes.as_ref())

@@ -1,0 +1,64 @@
+// The timed jobs, which run in the browser. Each takes the chosen file first.
+export { trainWithTensorFlow } from "./tensorflow.js";
+
+/** @type {(name: string) => Promise<any>} */
+const site = (name) => import(`/dist/${name}.js`);
+
+/** @param {() => Promise<unknown>} work */
+async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+/**
+ * Its quickest way: rows as arrays, in chunks that are thrown away.
+ * @param {File} file
+ */
+export function parseWithPapa(file) {
+  return seconds(() => new Promise((complete) => Object(globalThis).Papa.parse(file, { chunk() {}, complete })));
+}
+
+/**
+ * The time includes starting the worker and compiling the engine.
+ * @param {File} file
+ * @param {object} recipe
+ */
+export async function analyze(file, recipe) {
+  const { analyze } = await site("touchstone");
+  return seconds(() => analyze([file], recipe));
+}
+
+/**
+ * The seconds for each of several recipes in turn, once the file has been read.
+ * @param {File} file
+ * @param {object[]} recipes
+ */
+export async function reanalyze(file, recipes) {
+  const engine = new (await site("engine")).Engine();
+  const run = (/** @type {object} */ recipe) => engine.request({ analyze: { recipe: JSON.stringify(recipe), scope: "results" } });
+  engine.open([file]);
+  await run({ models: ["last_touch"] });
+  const times = [];
+  for (const recipe of recipes) times.push(await seconds(() => run(recipe)));
+  return times;
+}
+
+/**
+ * When each epoch of training ends, in seconds from the call.
+ * @param {File} file
+ * @param {{ network: { epochs: number } }} recipe
+ * @returns {Promise<number[]>}
+ */
+export async function train(file, recipe) {
+  const [engine, start] = [new (await site("engine")).Engine(), performance.now()];
+  engine.open([file]);
+  return new Promise((resolve, reject) => {
+    /** @type {number[]} */
+    const ends = [];
+    const listen = (/** @type {any} */ event) => {
+      if (event.epoch && ends.push((performance.now() - start) / 1000) === recipe.network.epochs) resolve(ends);
+    };
+    engine.request({ analyze: { recipe: JSON.stringify(recipe), scope: "screens" } }, listen).catch(reject);
+  });
+}

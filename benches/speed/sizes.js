@@ -1,0 +1,14 @@
+// What a visitor downloads.
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { ROOT, figure, row } from "./harness.js";
+
+export function sizes() {
+  const parts = { "First screen": /^(?!worker)/, "CPU engine": /^worker(?!-gpu)/, "WebGPU engine": /^worker-gpu/ };
+  for (const [part, pattern] of Object.entries(parts)) {
+    const names = readdirSync(join(ROOT, "dist")).filter((name) => pattern.test(name));
+    const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(join(ROOT, "dist", name))).length, 0);
+    row(`${part}, gzipped`, `${figure(bytes / 1000)} KB`);
+  }
+}
