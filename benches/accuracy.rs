@@ -71,7 +71,8 @@ fn finish<T>(work: impl Future<Output = T>) -> Fallible<T> {
 }
 
 fn analyze(log: Input) -> Fallible<Results> {
-    let request = Request::Analyze { recipe: std::env::var("RECIPE").unwrap_or("{}".to_owned()), scope: Scope::Results };
+    let request =
+        Request::Analyze { recipe: std::env::var("RECIPE").unwrap_or("{}".to_owned()), scope: Scope::Results };
     match finish(Project::default().answer(request, &[log], &Unobserved))?? {
         Answer::Results(results) => Ok(*results),
         _ => Err("the engine gave no results".into()),
@@ -86,7 +87,8 @@ fn figures(results: &Results, truth: &Truth) -> Figures {
     let has_effects = truth.shares.values().any(|&share| share > 0.0);
     let credit = |model| results.attribution.get(&model).filter(|_| has_effects);
     let error = |model, shares: &ByChannel<f64>| {
-        let miss = |(name, truth)| credit(model).map(|credit| f64::abs(share(credit, credit.conversions[name]) - truth));
+        let miss =
+            |(name, truth)| credit(model).map(|credit| f64::abs(share(credit, credit.conversions[name]) - truth));
         Some(shares.iter().map(miss).sum::<Option<f64>>()? / shares.len() as f64)
     };
     let network = credit(ModelKind::Network);
@@ -104,7 +106,10 @@ fn figures(results: &Results, truth: &Truth) -> Figures {
         ("Network", error(ModelKind::Network, &truth.shares)),
         ("Second truth", truth.shares_counterfactual.as_ref().and_then(|shares| error(ModelKind::Network, shares))),
         ("Placebo", network.zip(truth.placebo.as_ref()).map(|(credit, name)| share(credit, credit.conversions[name]))),
-        ("Baseline miss", baseline.zip(truth.baseline_share).map(|(found, truth)| found / results.data.conversions - truth)),
+        (
+            "Baseline miss",
+            baseline.zip(truth.baseline_share).map(|(found, truth)| found / results.data.conversions - truth),
+        ),
         ("Coverage", coverage),
         ("Evidence clear", evidence.map(|evidence| f64::from(evidence == Evidence::Clear))),
     ];

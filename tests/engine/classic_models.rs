@@ -54,7 +54,8 @@ fn walk(paths: &[Path], order: usize, removed: Option<usize>, worth: fn(f64) -> 
     };
     let states: Vec<Vec<usize>> = paths.iter().flat_map(states_of).collect::<BTreeSet<_>>().into_iter().collect();
     let size = states.len();
-    let (mut steps, mut visits, mut earned) = (DMatrix::zeros(size, size), vec![0.0; size], DVector::zeros(size));
+    let (mut steps, mut visits, mut earned) =
+        (DMatrix::<f64>::zeros(size, size), vec![0.0; size], DVector::<f64>::zeros(size));
     for path in paths {
         let route: Vec<usize> = states_of(path).iter().map(|state| states.binary_search(state).unwrap()).collect();
         route.iter().for_each(|&state| visits[state] += 1.0);

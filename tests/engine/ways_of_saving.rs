@@ -140,7 +140,7 @@ fn dates() {
     ] {
         same(with_times(|time| time.strftime(format).to_string()));
     }
-    let seconds = |time: DateTime| time.to_zoned(jiff::tz::TimeZone::UTC).unwrap().timestamp().as_second();
+    let seconds = |time: DateTime| time.duration_since(jiff::civil::date(1970, 1, 1).into()).as_secs();
     for scale in [1, 1_000, 1_000_000] {
         same(with_times(|time| (seconds(time) * scale).to_string()));
     }

@@ -61,7 +61,9 @@ async fn predictions(model: &Model, learner: &Learner, compute: &Compute, at_onc
     let journeys = &learner.prepared.journeys;
     let scorer = Scorer::new(Rc::new(model.clone()), journeys.clone(), compute).unwrap();
     let queries: Vec<Query> = (0..24).map(|customer| Query::for_customer(model, journeys, customer).0).collect();
-    assert!(queries.iter().any(|query| query.touches.len() == 1) && queries.iter().any(|query| query.touches.len() > 4));
+    assert!(
+        queries.iter().any(|query| query.touches.len() == 1) && queries.iter().any(|query| query.touches.len() > 4)
+    );
     let mut probabilities = Vec::new();
     for batch in queries.chunks(at_once) {
         let answers = scorer.ahead(batch, 30.0, quiet()).await.unwrap();
@@ -91,7 +93,8 @@ async fn the_loss_and_every_gradient_agree_and_are_not_zero() {
         let on_cpu = self_check::pass(&model, &learner.dataset, &Compute::cpu()).await.unwrap();
         assert_eq!(on_gpu.disagreement(&on_cpu), None, "{preset:?}: {on_gpu:?} against {on_cpu:?}");
         // Nobody converts twice here, only the default preset has κ, and running means are not learnt.
-        let is_idle = |path: &str| path == "repeat" || path == "kappa" && preset != Preset::Default || path.contains("running");
+        let is_idle =
+            |path: &str| path == "repeat" || path == "kappa" && preset != Preset::Default || path.contains("running");
         for (path, gradient) in on_gpu.gradients.iter().filter(|(path, _)| !is_idle(path)) {
             assert!(gradient.iter().any(|&value| value != 0.0), "{preset:?}: {path} has no gradient");
         }
@@ -107,7 +110,11 @@ async fn the_loss_falls_alike_and_a_saved_model_moves_between_devices() {
         for ((model, losses), own, other) in [(on_gpu, &gpu, &cpu), (on_cpu, &cpu, &gpu)] {
             assert!(losses[losses.len() - 1] < losses[0], "{preset:?}: {losses:?}");
             let (loaded, _) = model_file::load(model_file::save(&model, None).unwrap().as_bytes()).unwrap();
-            assert_agree(&predictions(&loaded, &learner, other, 24).await, &predictions(&model, &learner, own, 24).await, 1e-3);
+            assert_agree(
+                &predictions(&loaded, &learner, other, 24).await,
+                &predictions(&model, &learner, own, 24).await,
+                1e-3,
+            );
         }
     }
 }
@@ -118,7 +125,8 @@ async fn padding_changes_nothing() {
         let learner = learner(preset, Reading::Timed, 8).await;
         let (model, _) = train(&learner, &Compute::cpu()).await;
         for compute in [Compute::cpu(), gpu().await] {
-            let (alone, together) = (predictions(&model, &learner, &compute, 1).await, predictions(&model, &learner, &compute, 24).await);
+            let (alone, together) =
+                (predictions(&model, &learner, &compute, 1).await, predictions(&model, &learner, &compute, 24).await);
             assert_agree(&alone, &together, 1e-5);
         }
     }

@@ -14,6 +14,8 @@ const RESAMPLES: usize = 20;
 const DEVIATIONS: f64 = 1.73;
 /// A refit starts from the fit to everyone, so it has less far to go.
 const REFIT_EPOCHS: usize = 6;
+/// The spread comes from the fit, so this many conversions are enough to show it.
+const MOST_CREDITED: usize = 30_000;
 
 pub struct Resample {
     network: Tally,
@@ -25,7 +27,7 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
     let (journeys, cpu) = (&light.prepared.journeys, Compute::cpu());
     let (start, _) = light.plan(&Shares::everyone(journeys)).fit(&cpu, monitor.part(0, RESAMPLES + 1)).await?;
     let settings = Hyperparameters { epochs: REFIT_EPOCHS, ..light.settings.clone() };
-    let mut resamples = Vec::new();
+    let (mut resamples, stride) = (Vec::new(), journeys.conversions.len().div_ceil(MOST_CREDITED).max(1));
     for index in 0..RESAMPLES {
         let (seed, monitor) = (light.seed.named("resample").nth(index), monitor.part(index + 1, RESAMPLES + 1));
         let customers = Shares::resampled(journeys, seed);
@@ -33,7 +35,8 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
         let (model, _) = plan.fit(&cpu, monitor.span(0.0, 0.7)).await?;
         let scorer = Scorer::new(Rc::new(model), journeys.clone(), &cpu)?;
         let share_of = |customer| customers.of(customer);
-        let network = counterfactual::credit(&scorer, share_of, seed, monitor.span(0.7, 1.0)).await?.tally;
+        let sampled = |customer: usize| if customer.is_multiple_of(stride) { share_of(customer) } else { 0.0 };
+        let network = counterfactual::credit(&scorer, sampled, seed, monitor.span(0.7, 1.0)).await?.tally;
         resamples.push(Resample { network, last_touch_shares: Rule::Last.credit(all, share_of).shares() });
     }
     Ok(resamples)

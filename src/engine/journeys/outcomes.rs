@@ -137,8 +137,8 @@ impl<'a> Outcomes<'a> {
         self.revenue.as_ref().and_then(|revenue| revenue.get(row)).unwrap_or(0.0)
     }
 
-    pub fn converting_rows(&self) -> usize {
-        (0..self.table.rows).filter(|&row| self.count(row).is_some_and(|count| count > 0.0)).count()
+    pub fn any_converts(&self) -> bool {
+        (0..self.table.rows).any(|row| self.count(row).is_some_and(|count| count > 0.0))
     }
 
     pub fn notices(&self) -> Vec<String> {

@@ -78,7 +78,8 @@ pub(super) fn classify<'a>(tables: &'a [Table], recipe: &Recipe) -> Vec<Source<'
         let is_other_log = names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
         table.layout != Layout::Events || same_columns(table, main) || is_other_log && !describes_customers(table)
     };
-    let logs_convert = tables.iter().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
+    let logs_convert =
+        tables.len() > 1 && tables.iter().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
     let conversions = (tables.iter().filter(|table| !holds_touches(table)))
         .filter(|table| {
             !logs_convert || is_named(table, Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)
@@ -119,8 +120,9 @@ pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
         )));
     }
     let all_have_orders = sources.iter().all(|source| source.layout == Layout::Attributes || source.has(Role::Order));
-    let log = first(&|source| source.layout == Layout::Events && converts(source.table, recipe));
-    match (log, first(&|source| source.layout == Layout::Conversions)) {
+    let orders = first(&|source| source.layout == Layout::Conversions);
+    let log = orders.and_then(|_| first(&|source| source.layout == Layout::Events && converts(source.table, recipe)));
+    match (log, orders) {
         (Some(log), Some(orders)) if !all_have_orders => Err(Problem::new(format!(
             "{log} and {orders} both hold conversions, with no order id to match them, so some could count twice. \
              Leave {orders} out, or give no column the conversion role (`columns.conversion`: \"\")."
@@ -177,5 +179,5 @@ fn same_columns(a: &Table, b: &Table) -> bool {
 fn converts(table: &Table, recipe: &Recipe) -> bool {
     let event = conversion_event(recipe.conversion_value.as_deref(), &conversion_values([table].into_iter()));
     let outcomes = Source::new(table, table.layout, recipe).outcomes(event.ok().flatten().as_deref(), recipe);
-    outcomes.map_or(true, |outcomes| outcomes.converting_rows() > 0)
+    outcomes.map_or(true, |outcomes| outcomes.any_converts())
 }

@@ -74,7 +74,7 @@ pub(super) struct Output {
     pub context: Tensor<2>,
     /// `anchors × 1`
     pub level: Tensor<2>,
-    /// `rows × 1` each: attention is the softmax of `score − decay·age`.
+    /// `rows × 1` and `slots × 1`: attention is the softmax of `score − decay·age`.
     pub score: Tensor<2>,
     pub decay: Tensor<2>,
     /// `anchors × 1`
@@ -159,7 +159,7 @@ impl Network {
 
     pub fn forward(&self, batch: &Batch, dropout: Option<&mut Dropout>) -> Output {
         let device = self.kappa.val().device();
-        let slots = indices(batch.slots.clone(), &device);
+        let slots = indices(batch.packing.slots.clone(), &device);
         let by_touch = |table: Tensor<2>| table.select(0, slots.clone());
         let profile = indices(batch.profile.clone(), &device);
         let places = indices(batch.packing.anchors.iter().map(|anchor| anchor.place as i32).collect(), &device);
@@ -175,7 +175,7 @@ impl Network {
             }
             None => by_touch(Tensor::cat(vec![strength.clone(), strength.ones_like()], 1)),
         };
-        let decay = by_touch(self.channel_decay.val().exp());
+        let decay = self.channel_decay.val().exp();
         let kappa = (self.kappa.val() * PACE).clamp(-5.0, 5.0).exp();
         let pool = |terms, offsets, normalised| {
             Pool { packing: batch.packing.clone(), offsets, normalised }.apply([terms, decay.clone(), kappa.clone()])

@@ -11,8 +11,10 @@ use super::vocabulary::Encoding;
 pub(super) struct Packing {
     step_starts: Vec<usize>,
     lengths: Vec<usize>,
-    /// Each row's day.
+    /// Each row's channel and day.
+    pub slots: Vec<i32>,
     pub days: Vec<f32>,
+    /// In order of place.
     pub anchors: Vec<Anchor>,
 }
 
@@ -32,15 +34,23 @@ impl Packing {
         for step in 0..lengths.first().map_or(1, |&longest| longest.max(1)) {
             step_starts.push(step_starts[step] + lengths.partition_point(|&length| length > step).max(1));
         }
-        let days = vec![0.0; step_starts[step_starts.len() - 1]];
-        Self { step_starts, lengths: lengths.to_vec(), days, anchors: Vec::new() }
+        let rows = step_starts[step_starts.len() - 1];
+        Self {
+            step_starts,
+            lengths: lengths.to_vec(),
+            slots: vec![0; rows],
+            days: vec![0.0; rows],
+            anchors: Vec::new(),
+        }
     }
 
+    #[cfg(test)]
     pub fn sequences(&self) -> usize {
         self.lengths.len()
     }
 
     /// Of the longest sequence.
+    #[cfg(test)]
     pub fn length(&self) -> usize {
         self.step_starts.len() - 1
     }
@@ -58,6 +68,7 @@ impl Packing {
         self.step_starts.windows(2).map(|bounds| bounds[0]..bounds[1])
     }
 
+    #[cfg(test)]
     pub fn row(&self, place: usize, step: usize) -> Option<usize> {
         (step < self.lengths[place]).then(|| self.step_starts[step] + place)
     }
@@ -76,7 +87,6 @@ pub(super) struct Batch {
     /// The sequence at each place.
     pub order: Vec<usize>,
     pub packing: Arc<Packing>,
-    pub slots: Vec<i32>,
     pub gaps: Vec<f32>,
     /// For each place, its rows of the profile table.
     pub profile: Vec<i32>,
@@ -95,15 +105,15 @@ impl Batch {
     ) -> Self {
         let lengths: Vec<usize> = order.iter().map(|&sequence| sequences.range(sequence).len()).collect();
         let mut packing = Packing { anchors, ..Packing::new(&lengths) };
-        let (mut slots, mut gaps) = (vec![0; packing.rows()], vec![[0.0; 2]; packing.rows()]);
-        let mut profile = Vec::new();
+        let mut gaps = vec![[0.0; 2]; packing.rows()];
+        let mut profile = Vec::with_capacity(order.len() * encoding.profile(0).count());
         for (place, &sequence) in order.iter().enumerate() {
             for (start, step) in packing.step_starts.iter().zip(sequences.steps(sequence)) {
-                (slots[start + place], gaps[start + place], packing.days[start + place]) =
+                (packing.slots[start + place], gaps[start + place], packing.days[start + place]) =
                     (step.slot.into(), step.gap, step.day);
             }
             profile.extend(encoding.profile(sequences.customer(sequence)).map(|row| row as i32));
         }
-        Self { order, packing: Arc::new(packing), slots, gaps: gaps.into_flattened(), profile, offsets }
+        Self { order, packing: Arc::new(packing), gaps: gaps.into_flattened(), profile, offsets }
     }
 }

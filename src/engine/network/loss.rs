@@ -17,7 +17,6 @@ pub(super) struct Lesson {
 }
 
 /// One entry for each anchor, with the pick's weight already applied.
-#[derive(Default)]
 struct Targets {
     /// Days at risk in each bin; for an outcome, trials in the first.
     exposure: Vec<[f32; BINS]>,
@@ -29,9 +28,15 @@ struct Targets {
 }
 
 impl Targets {
+    fn with_capacity(anchors: usize) -> Self {
+        let [exposure, events] = [(); 2].map(|()| Vec::with_capacity(anchors));
+        Self { exposure, events, shift: Vec::with_capacity(anchors), orders: Vec::with_capacity(anchors) }
+    }
+
+    #[inline(always)]
     fn push<'a>(
         &mut self,
-        exposure: [f64; BINS],
+        exposure: [f32; BINS],
         events: impl Iterator<Item = &'a Event>,
         shift: f32,
         weight: f32,
@@ -44,7 +49,7 @@ impl Targets {
                 orders = [orders[0] + weight * event.count, orders[1] + weight * event.revenue / mean_order as f32];
             }
         }
-        self.exposure.push(exposure.map(|days| weight * days as f32));
+        self.exposure.push(exposure.map(|days| weight * days));
         self.events.push(counts);
         self.shift.push(shift);
         self.orders.push(orders);
@@ -54,7 +59,9 @@ impl Targets {
 impl Lesson {
     /// `picks` must go from the longest sequence to the shortest.
     pub fn new(dataset: &Dataset, picks: &[Pick]) -> Self {
-        let (mut anchors, mut targets) = (Vec::new(), Targets::default());
+        // Nearly always an anchor a touch, or fewer.
+        let touches = picks.iter().map(|&(index, _)| dataset.sequences.range(index).len()).sum();
+        let (mut anchors, mut targets) = (Vec::with_capacity(touches), Targets::with_capacity(touches));
         for (place, &(index, weight)) in picks.iter().enumerate() {
             let (example, steps) = (&dataset.examples[index], dataset.sequences.steps(index));
             let events = &dataset.events[example.events.clone()];
@@ -71,19 +78,17 @@ impl Lesson {
                     first += 1;
                 }
                 let converted = (example.converted_on - step.day).clamp(0.0, at_risk);
-                for (is_repeat, from, to) in [(false, 0.0, converted), (true, converted, at_risk)] {
+                let mut spell = |is_repeat: bool, from: f32, to: f32| {
                     let events = events.iter().filter(|event| event.step == index && event.is_repeat == is_repeat);
                     // Every example keeps an anchor, so that no batch is empty.
                     if to > from || events.clone().next().is_some() || index == 0 && !is_repeat {
                         anchors.push(Anchor { place, steps: first..index + 1, day: step.day });
-                        targets.push(
-                            bin_widths(from.into(), to.into()),
-                            events,
-                            f32::from(is_repeat),
-                            weight,
-                            dataset.mean_order,
-                        );
+                        targets.push(bin_widths(from, to), events, f32::from(is_repeat), weight, dataset.mean_order);
                     }
+                };
+                spell(false, 0.0, converted);
+                if example.converted_on.is_finite() {
+                    spell(true, converted, at_risk);
                 }
             }
         }

@@ -1,7 +1,10 @@
 //! One training step: AdamW on gradients clipped by their overall norm.
+//!
+//! All parameters move as one vector. Burn's optimiser takes them one at a time, at a dozen GPU
+//! dispatches each, and its clipping is for each alone and reads the norm back from the device.
 
-use burn::module::{Module, ModuleVisitor, Param, ParamGroup};
-use burn::optim::{AdamWConfig, GradientsParams, ModuleOptimizer};
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
+use burn::optim::GradientsParams;
 use burn::tensor::Tensor;
 
 use super::architecture::{Dropout, Network};
@@ -17,7 +20,7 @@ const MATRIX_DECAY: f32 = 1.5;
 
 pub(super) struct Optimiser {
     pub network: Network,
-    adam: ModuleOptimizer,
+    adam: Adam,
     settings: Hyperparameters,
     /// The people that a batch stands for. L2 is defined against the mean loss, and ours is summed.
     batch_weight: f64,
@@ -25,14 +28,13 @@ pub(super) struct Optimiser {
 
 impl Optimiser {
     pub fn new(model: &Model, batch_weight: f64, compute: &Compute) -> Outcome<Self> {
-        let adam = |decay| AdamWConfig::new().with_weight_decay(decay);
-        let decay = if model.settings.preset == Preset::Default { MATRIX_DECAY } else { 0.0 };
-        Ok(Self {
-            network: model.network(&compute.device.clone().autodiff())?,
-            adam: adam(0.0).init().with_group(ParamGroup::from_predicate("matrix"), adam(decay).build(), None),
-            settings: model.settings.clone(),
-            batch_weight,
-        })
+        let network = model.network(&compute.device.clone().autodiff())?;
+        let mut gather = Gather::default();
+        network.visit(&mut gather);
+        let decay = |(decays, values): &(bool, Tensor<1>)| values.ones_like() * (f32::from(*decays) * MATRIX_DECAY);
+        let decay = (model.settings.preset == Preset::Default)
+            .then(|| Tensor::cat(gather.found.iter().map(decay).collect(), 0));
+        Ok(Self { adam: Adam::new(gather.joined(), decay), network, settings: model.settings.clone(), batch_weight })
     }
 
     /// Gives the lesson's summed loss, still on the device.
@@ -44,38 +46,116 @@ impl Optimiser {
         let penalised =
             squares.into_iter().fold(loss.clone(), |loss, squares| loss + squares * (settings.l2 * self.batch_weight));
 
-        let mut clip = Clip {
-            gradients: GradientsParams::from_grads(penalised.backward(), network),
-            flat: Vec::new(),
-            factor: None,
-        };
-        network.visit(&mut clip);
-        let norm = Tensor::cat(std::mem::take(&mut clip.flat), 0).square().sum().sqrt();
-        clip.factor = Some((norm / LARGEST_NORM).clamp_min(1.0).recip());
-        network.visit(&mut clip);
-        self.network = self.adam.step(learning_rate, network.clone(), clip.gradients);
+        let mut gather =
+            Gather { gradients: Some(GradientsParams::from_grads(penalised.backward(), network)), ..Gather::default() };
+        network.visit(&mut gather);
+        let gradient = gather.joined();
+        let excess = (gradient.clone().square().sum().sqrt() / LARGEST_NORM).clamp_min(1.0);
+        self.adam.step(gradient / excess, learning_rate as f32);
+        self.network = network.clone().map(&mut Scatter { values: self.adam.values.clone(), start: 0 });
         loss.inner()
     }
 }
 
-/// Gathers the gradients on its first visit, and scales them on its second.
-/// Burn's own clipping is for each parameter alone, and reads the norm back from the device.
-struct Clip {
-    gradients: GradientsParams,
-    flat: Vec<Tensor<1>>,
-    factor: Option<Tensor<1>>,
+struct Adam {
+    values: Tensor<1>,
+    decay: Option<Tensor<1>>,
+    /// The gradient's running mean, and that of its square, each without its factor of 1 − β.
+    sums: [Tensor<1>; 2],
+    steps: i32,
 }
 
-impl ModuleVisitor for Clip {
+impl Adam {
+    const BETAS: [f32; 2] = [0.9, 0.999];
+    const EPSILON: f32 = 1e-5;
+
+    fn new(values: Tensor<1>, decay: Option<Tensor<1>>) -> Self {
+        Self { sums: [values.zeros_like(), values.zeros_like()], values, decay, steps: 0 }
+    }
+
+    fn step(&mut self, gradient: Tensor<1>, learning_rate: f32) {
+        self.steps += 1;
+        let [first, second] = Self::BETAS.map(|beta| (1.0 - beta) / (1.0 - beta.powi(self.steps)));
+        self.sums[0].inplace(|sum| sum * Self::BETAS[0] + gradient.clone());
+        self.sums[1].inplace(|sum| sum * Self::BETAS[1] + gradient.square());
+        let spread = self.sums[1].clone().sqrt() + Self::EPSILON / second.sqrt();
+        let mut change = self.sums[0].clone() / spread * (-learning_rate * first / second.sqrt());
+        if let Some(decay) = &self.decay {
+            change = change - self.values.clone() * decay.clone() * learning_rate;
+        }
+        self.values = change + self.values.clone();
+    }
+}
+
+/// Collects the learnt parameters, or else their gradients, each with whether it decays.
+#[derive(Default)]
+struct Gather {
+    gradients: Option<GradientsParams>,
+    in_matrix: bool,
+    found: Vec<(bool, Tensor<1>)>,
+}
+
+impl Gather {
+    fn joined(self) -> Tensor<1> {
+        Tensor::cat(self.found.into_iter().map(|(_, values)| values).collect(), 0)
+    }
+}
+
+impl ModuleVisitor for Gather {
+    fn enter_module(&mut self, name: &str, _: &str) {
+        self.in_matrix = name.ends_with("matrix");
+    }
+
     fn visit_float<const D: usize>(&mut self, parameter: &Param<Tensor<D>>) {
-        let Some(gradient) = self.gradients.remove::<D>(parameter.id) else { return };
-        let gradient = match &self.factor {
-            Some(factor) => gradient * factor.clone().unsqueeze(),
-            None => {
-                self.flat.push(gradient.clone().flatten(0, D - 1));
-                gradient
-            }
-        };
-        self.gradients.register(parameter.id, gradient);
+        if parameter.val().is_require_grad() {
+            let values = parameter.val().inner();
+            let found = match &mut self.gradients {
+                Some(gradients) => gradients.remove::<D>(parameter.id).unwrap_or_else(|| values.zeros_like()),
+                None => values,
+            };
+            self.found.push((self.in_matrix, found.flatten(0, D - 1)));
+        }
+    }
+}
+
+/// Hands the vector back to the parameters, in the order in which they were gathered.
+struct Scatter {
+    values: Tensor<1>,
+    start: usize,
+}
+
+impl ModuleMapper for Scatter {
+    fn map_float<const D: usize>(&mut self, parameter: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        if !parameter.val().is_require_grad() {
+            return parameter;
+        }
+        let shape = parameter.val().shape();
+        let values = self.values.clone().narrow(0, self.start, shape.num_elements());
+        self.start += shape.num_elements();
+        let values: Tensor<D> = values.reshape(shape);
+        parameter.map(|_| Tensor::from_inner(values).require_grad())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::optim::AdamWConfig;
+    use burn::tensor::Device;
+
+    use super::*;
+
+    #[test]
+    fn adam_takes_the_steps_that_burns_own_does() {
+        let start = Tensor::<1>::from_floats([0.5, -2.0, 1e-3], &Device::flex());
+        let mut own = Adam::new(start.clone(), Some(start.ones_like() * 1.5));
+        let mut parameter = Param::from_tensor(Tensor::from_inner(start));
+        let mut burns = AdamWConfig::new().with_weight_decay(1.5).init();
+        for _ in 0..40 {
+            own.step(own.values.clone() * 2.0, 0.02);
+            let gradients = GradientsParams::from_grads(parameter.val().square().sum().backward(), &parameter);
+            parameter = burns.step(0.02, parameter, gradients);
+        }
+        let [own, burns] = [own.values, parameter.val()].map(|values| values.try_into_vec_as::<f32>().unwrap());
+        assert!(own.iter().zip(&burns).all(|(a, b)| (a - b).abs() < 1e-4), "{own:?} against {burns:?}");
     }
 }

@@ -15,6 +15,8 @@ pub(super) type Pick = (usize, f32);
 /// Examples that do not convert say little each, so an epoch sees this many for each that does.
 const OTHERS_A_CONVERTER: f64 = 3.0;
 const FEWEST_OTHERS: f64 = 6_000.0;
+/// Past this many, those that convert are sampled too: the fit needs a number of steps, not of passes.
+const ALL_CONVERTERS_UP_TO: f64 = 4_000.0;
 const MOST_CONVERTERS: f64 = 15_000.0;
 
 /// The examples of some customers.
@@ -45,7 +47,7 @@ impl Pool {
             counts[usize::from(converts(pick.0))] += 1.0;
             masses[usize::from(converts(pick.0))] += mass(pick);
         }
-        let converters = counts[1].min(MOST_CONVERTERS);
+        let converters = counts[1].min((ALL_CONVERTERS_UP_TO * counts[1]).sqrt()).min(MOST_CONVERTERS);
         let budgets = [(OTHERS_A_CONVERTER * converters).max(FEWEST_OTHERS), converters];
         for (pick, chance) in &mut self.picks {
             let kind = usize::from(converts(pick.0));

@@ -119,7 +119,7 @@ impl Scorer {
             .map(|(place, &sequence)| Anchor { place, steps: 0..sequences.range(sequence).len(), day: 0.0 })
             .collect();
         let (offsets, widths): (&[f32], _) = match horizon_days {
-            Some(days) => (&BIN_MIDDLES, bin_widths(0.0, days).to_vec()),
+            Some(days) => (&BIN_MIDDLES, bin_widths(0.0, days as f32).to_vec()),
             None => (&[0.0], vec![1.0]),
         };
         let batch = Batch::new(&sequences, order, anchors, offsets, &self.encoding);
@@ -130,7 +130,7 @@ impl Scorer {
         for (&query, z) in batch.order.iter().zip(z.chunks_exact(offsets.len())) {
             let z = match z {
                 [only] => f64::from(*only),
-                _ => z.iter().zip(&widths).map(|(&z, width)| f64::from(z).exp() * width).sum::<f64>().ln(),
+                _ => z.iter().zip(&widths).map(|(&z, &width)| f64::from(z).exp() * f64::from(width)).sum::<f64>().ln(),
             };
             answers[query].z = z + self.repeat_effect(&queries[query]);
         }
@@ -143,7 +143,10 @@ impl Scorer {
             let (score, decay, packing) = (read(output.score).await?, read(output.decay).await?, &batch.packing);
             for (&query, anchor) in batch.order.iter().zip(&packing.anchors) {
                 answers[query].attention = softmax(
-                    packing.rows_of(anchor).map(|row| f64::from(score[row] + decay[row] * packing.days[row])).collect(),
+                    packing
+                        .rows_of(anchor)
+                        .map(|row| f64::from(score[row] + decay[packing.slots[row] as usize] * packing.days[row]))
+                        .collect(),
                 );
             }
         }

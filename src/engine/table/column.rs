@@ -55,7 +55,7 @@ impl TextColumnBuilder {
         Self { values: Dictionary::default(), codes: Codes::Narrow(Vec::new()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, text: &str) {
         let code = self.values.intern(text);
         match (&mut self.codes, u8::try_from(code)) {

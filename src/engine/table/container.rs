@@ -58,7 +58,9 @@ impl Opener<'_> {
             let size = member.size();
             let mut member = Capped::new(member, left);
             left = left.saturating_sub(size);
-            if path.to_lowercase().ends_with(".xlsx") {
+            if path.to_lowercase().ends_with(".gz") {
+                self.stream(&path, &mut Capped::new(MultiGzDecoder::new(member), most), visit).await
+            } else if path.to_lowercase().ends_with(".xlsx") {
                 let inner = ZipArchive::new(Cursor::new(read_whole(member)?)).map_err(damaged)?;
                 self.workbook(&path, inner, most, visit).await
             } else {
@@ -96,7 +98,7 @@ impl Opener<'_> {
         let (name, sheets) = (name.to_owned(), Vec::new());
         if head.starts_with(b"PAR1") {
             let (headers, mut rows) = ParquetRows::open(read_whole(bytes)?, self.gauge.clone())?;
-            return visit(Sheet { name, records: &mut rows, headers: Some(headers), sheets, point_is_decimal: true })
+            return visit(Sheet { name, rows: &mut rows, headers: Some(headers), sheets, point_is_decimal: true })
                 .await;
         }
         refuse_other_formats(&head)?;
@@ -111,11 +113,11 @@ impl Opener<'_> {
         let mut text = start.as_slice().chain(text);
         if JsonLines::begins(&start) {
             let (headers, mut rows) = JsonLines::load(&mut text, &self.gauge, self.monitor).await?;
-            visit(Sheet { name, records: &mut rows, headers: Some(headers), sheets, point_is_decimal: true }).await
+            visit(Sheet { name, rows: &mut rows, headers: Some(headers), sheets, point_is_decimal: true }).await
         } else {
             let mut rows = Delimited::new(&start, &mut text)?;
             let point_is_decimal = rows.delimiter() != b';';
-            visit(Sheet { name, records: &mut rows, headers: None, sheets, point_is_decimal }).await
+            visit(Sheet { name, rows: &mut rows, headers: None, sheets, point_is_decimal }).await
         }
     }
 

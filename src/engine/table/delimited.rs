@@ -1,28 +1,26 @@
-//! CSV and its relatives.
+//! CSV and its relatives. Lines are split directly until the first quote, and parsed from there on.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io::{Cursor, Read};
 
-use csv::{ErrorKind, ReaderBuilder, StringRecord};
+use super::block::{Block, Blocks};
+use super::input::unreadable;
+use super::quoted::{LineEnd, Quoted, bad_text, builder};
+use crate::domain::Outcome;
 
-use super::Records;
-use super::input::{damaged, unreadable};
-use crate::domain::{Outcome, Problem, Remedy, words};
-use crate::engine::limits;
+/// Small enough to stay in the processor's cache while each column is filled.
+const BLOCK_BYTES: u64 = 64 << 10;
 
 pub(super) struct Delimited<'a> {
-    reader: csv::Reader<RowGuard<'a>>,
+    /// `None` once the parser has taken over.
+    text: Option<&'a mut dyn Read>,
+    parser: Option<Quoted<'a>>,
+    /// Read, but not yet split.
+    pending: Vec<u8>,
+    lines: u64,
     delimiter: u8,
     width: usize,
     line_end: LineEnd,
-    last_line: u64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum LineEnd {
-    Lf,
-    CrLf,
-    Cr,
 }
 
 impl<'a> Delimited<'a> {
@@ -38,70 +36,35 @@ impl<'a> Delimited<'a> {
             None if sample.contains(&b'\r') => LineEnd::Cr,
             _ => LineEnd::Lf,
         };
-        // With a final line end, the last row's line is counted like any other's.
-        let final_end: &[u8] = if line_end == LineEnd::Lf { b"\n" } else { b"" };
-        let guard = RowGuard { inner: text.chain(final_end), bytes_in_row: 0 };
-        let reader = builder(delimiter).buffer_capacity(256 << 10).from_reader(guard);
-        Ok(Self { reader, delimiter, width, line_end, last_line: 0 })
+        Ok(Self { text: Some(text), parser: None, pending: Vec::new(), lines: 0, delimiter, width, line_end })
     }
 
     pub fn delimiter(&self) -> u8 {
         self.delimiter
     }
 
-    /// The line on which the row just read ends. The reader counts line feeds only.
-    fn end_line(&self) -> u64 {
-        match self.line_end {
-            LineEnd::Lf => self.reader.position().line() - 1,
-            LineEnd::CrLf => self.reader.position().line(),
-            LineEnd::Cr => 0,
-        }
-        .max(self.last_line + 1)
-    }
-
-    /// A stray quote makes the lines after it, separators and all, into one cell.
-    fn swallowed_rows(&self, record: &StringRecord) -> bool {
-        record.iter().any(|cell| {
-            let breaks = line_breaks(cell);
-            let separators = cell.bytes().filter(|&byte| byte == self.delimiter).count();
-            let has_whole_rows = separators == breaks * (self.width - 1);
-            breaks > 0 && separators > 0 && (record.len() != self.width || has_whole_rows)
-        })
+    fn split_pending(&mut self, block: &mut Block) -> Option<()> {
+        let end = self.pending.iter().rposition(|&byte| byte == b'\n')? + 1;
+        self.lines += block.split(str::from_utf8(&self.pending[..end]).ok()?, self.delimiter, self.lines)?;
+        self.pending.drain(..end);
+        Some(())
     }
 }
 
-impl Records for Delimited<'_> {
-    fn read(&mut self, record: &mut StringRecord) -> Outcome<Option<u64>> {
-        match self.reader.read_record(record).map_err(csv::Error::into_kind) {
-            Ok(true) => self.reader.get_mut().bytes_in_row = 0,
-            Ok(false) => return Ok(None),
-            Err(ErrorKind::Utf8 { .. }) => return Err(bad_text(self.end_line())),
-            Err(ErrorKind::Io(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
-                return Err(open_quote(self.last_line + 1));
+impl Blocks for Delimited<'_> {
+    fn fill(&mut self, block: &mut Block) -> Outcome<bool> {
+        if let Some(text) = self.text.take() {
+            text.take(BLOCK_BYTES).read_to_end(&mut self.pending).map_err(unreadable)?;
+            if self.split_pending(block).is_some() {
+                self.text = Some(text);
+                return Ok(true);
             }
-            Err(ErrorKind::Io(error)) => return Err(unreadable(error)),
-            Err(other) => return Err(damaged(format!("{other:?}"))),
+            // So bad bytes, an endless line and a last line with no end are all the parser's to judge.
+            let rest = Cursor::new(std::mem::take(&mut self.pending)).chain(text);
+            self.parser = Some(Quoted::new(rest, self.delimiter, self.width, self.line_end, self.lines));
         }
-        let (after_last, end) = (self.last_line + 1, self.end_line());
-        self.last_line = end;
-        if end == after_last && self.line_end != LineEnd::Cr {
-            return Ok(Some(end));
-        }
-        if self.swallowed_rows(record) {
-            return Err(open_quote(after_last));
-        }
-        Ok(Some(end.saturating_sub(line_breaks(record.as_slice()) as u64).max(after_last)))
+        self.parser.as_mut().map_or(Ok(false), |parser| parser.fill(block))
     }
-}
-
-fn line_breaks(text: &str) -> usize {
-    text.matches('\n').count().max(text.matches('\r').count())
-}
-
-fn builder(delimiter: u8) -> ReaderBuilder {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    builder
 }
 
 /// The separator that splits the most rows into the same number of cells, and that number.
@@ -122,39 +85,4 @@ fn dialect(sample: &[u8]) -> (u8, usize) {
         })
         .max_by_key(|&(score, _)| score)
         .map_or((b',', 1), |((_, width), delimiter)| (delimiter, width))
-}
-
-pub(super) fn bad_text(line: u64) -> Problem {
-    Problem::new(format!(
-        "Line {} is not valid UTF-8 text. Choose the encoding that the file was saved in \
-         (`file.encoding`, such as `windows-1252`), or save it as CSV UTF-8.",
-        words::whole(line as f64)
-    ))
-    .with(Remedy::Encoding)
-}
-
-fn open_quote(line: u64) -> Problem {
-    Problem::new(format!(
-        "The row at line {} does not end: it has a quote (\") that is not closed, or is longer than {} MB. \
-         Remove the stray quote and open the file again.",
-        words::whole(line as f64),
-        limits::ROW_BYTES >> 20
-    ))
-}
-
-/// Stops an endless row before it fills the memory.
-struct RowGuard<'a> {
-    inner: io::Chain<&'a mut dyn Read, &'static [u8]>,
-    bytes_in_row: usize,
-}
-
-impl Read for RowGuard<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.bytes_in_row > limits::ROW_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        let count = self.inner.read(buffer)?;
-        self.bytes_in_row += count;
-        Ok(count)
-    }
 }

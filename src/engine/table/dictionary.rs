@@ -24,19 +24,22 @@ impl Default for Dictionary {
 impl Dictionary {
     pub const BLANK: u32 = 0;
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> u32 {
         if text.is_empty() {
             return Self::BLANK;
         }
         let hash = short_hash(text);
-        self.lookup(text, hash).unwrap_or_else(|| {
-            let code = self.len() as u32;
-            self.text.push_str(text);
-            self.bounds.push(self.text.len() as u32);
-            self.index.insert_unique(widen(hash), (code, hash), |&(_, hash)| widen(hash));
-            code
-        })
+        self.lookup(text, hash).unwrap_or_else(|| self.insert(text, hash))
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, text: &str, hash: u32) -> u32 {
+        let code = self.len() as u32;
+        self.text.push_str(text);
+        self.bounds.push(self.text.len() as u32);
+        self.index.insert_unique(widen(hash), (code, hash), |&(_, hash)| widen(hash));
+        code
     }
 
     pub fn code(&self, text: &str) -> Option<u32> {
@@ -88,17 +91,43 @@ impl Dictionary {
         self.bounds[code as usize] as usize..self.bounds[code as usize + 1] as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn lookup(&self, text: &str, hash: u32) -> Option<u32> {
-        let same =
-            |&(code, other): &(u32, u32)| other == hash && &self.text.as_bytes()[self.range(code)] == text.as_bytes();
+        let same = |&(code, other): &(u32, u32)| {
+            other == hash && are_equal(&self.text.as_bytes()[self.range(code)], text.as_bytes())
+        };
         self.index.find(widen(hash), same).map(|&(code, _)| code)
     }
 }
 
-#[inline]
+/// As `==`, which in wasm is a call that compares one byte at a time.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && if a.len() <= 16 { ends(a) == ends(b) } else { a == b }
+}
+
+/// Up to eight bytes from each end, which with the length tell apart all texts of up to sixteen.
+#[inline(always)]
+fn ends(bytes: &[u8]) -> (u64, u64) {
+    if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        (u64::from_le_bytes(head), u64::from_le_bytes(tail))
+    } else if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        (u32::from_le_bytes(head).into(), u32::from_le_bytes(tail).into())
+    } else {
+        (bytes.iter().fold(0, |head, &byte| head << 8 | u64::from(byte)), 0)
+    }
+}
+
+#[inline(always)]
 fn short_hash(text: &str) -> u32 {
-    FixedState::default().hash_one(text) as u32
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    if text.len() > 16 {
+        return FixedState::default().hash_one(text) as u32;
+    }
+    // The same two words as the comparison reads, and only multiplications that wasm has.
+    let (head, tail) = ends(text.as_bytes());
+    let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(ODD);
+    (mix(mix(mix(0, head), tail), text.len() as u64) >> 32) as u32
 }
 
 /// The table takes its tag from the top bits of a `usize`, of either width.

@@ -5,9 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use csv::StringRecord;
 use serde_json::Value;
 
-use super::delimited::bad_text;
+use super::Dictionary;
+use super::block::Records;
 use super::input::{Capped, Gauge, unreadable};
-use super::{Dictionary, Records};
+use super::quoted::bad_text;
 use crate::domain::{Outcome, Problem, words};
 use crate::engine::{Monitor, limits};
 

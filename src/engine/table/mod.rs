@@ -1,5 +1,7 @@
 //! Bytes to columns: containers, headers, column roles, dates and numbers.
 
+mod block;
+mod builder;
 mod column;
 mod container;
 mod delimited;
@@ -12,6 +14,7 @@ mod names;
 pub mod number;
 mod parquet_rows;
 mod parquet_zstd;
+mod quoted;
 mod reader;
 mod roles;
 pub mod text;
@@ -29,9 +32,7 @@ pub use time_column::{TimeColumn, TimeScale};
 
 use std::collections::BTreeMap;
 
-use csv::StringRecord;
-
-use crate::domain::{Layout, Outcome, Role};
+use crate::domain::{Layout, Role};
 
 /// One file, or one sheet of it, in columns.
 pub struct Table {
@@ -84,16 +85,10 @@ impl Table {
     }
 }
 
-/// Rows of text from any container.
-trait Records {
-    /// Fills `record` and gives its line, or `None` at the end.
-    fn read(&mut self, record: &mut StringRecord) -> Outcome<Option<u64>>;
-}
-
 /// An opened file or sheet.
 struct Sheet<'a> {
     name: String,
-    records: &'a mut dyn Records,
+    rows: &'a mut dyn block::Blocks,
     /// Parquet and JSON name their own columns.
     headers: Option<Vec<String>>,
     sheets: Vec<String>,

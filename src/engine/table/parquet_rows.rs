@@ -8,10 +8,11 @@ use parquet::record::reader::RowIter;
 use parquet::record::{Field, Row};
 use serde_json::Value;
 
+use super::Dictionary;
+use super::block::Records;
 use super::input::{Gauge, damaged, too_large};
 use super::json_lines::flatten;
 use super::parquet_zstd::WithZstd;
-use super::{Dictionary, Records};
 use crate::domain::Outcome;
 use crate::engine::limits;
 

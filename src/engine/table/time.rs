@@ -22,6 +22,27 @@ pub enum Moment {
 
 #[inline]
 pub fn parse(text: &str) -> Option<Moment> {
+    usual(text.as_bytes()).map(Moment::Certain).or_else(|| unusual(text))
+}
+
+/// `2026-03-01 14:05:09` and `2026-03-01T14:05:09Z`, which fill most exports, without a general parser.
+#[inline]
+fn usual(text: &[u8]) -> Option<f64> {
+    let (
+        &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2, b'T' | b' ', h1, h2, b':', n1, n2, b':', s1, s2],
+        b"" | b"Z" | b" UTC",
+    ) = text.split_first_chunk()?
+    else {
+        return None;
+    };
+    let pair = |tens: u8, units: u8| {
+        (tens.is_ascii_digit() && units.is_ascii_digit()).then(|| (10 * (tens - b'0') + (units - b'0')).cast_signed())
+    };
+    let date = Date::new(100 * i16::from(pair(y1, y2)?) + i16::from(pair(y3, y4)?), pair(m1, m2)?, pair(d1, d2)?);
+    Some(days(date.ok()?, Time::new(pair(h1, h2)?, pair(n1, n2)?, pair(s1, s2)?, 0).ok()?, 0))
+}
+
+fn unusual(text: &str) -> Option<Moment> {
     if text.as_bytes().get(4) == Some(&b'-')
         && let Ok(pieces) = Pieces::parse(text)
     {
@@ -36,6 +57,9 @@ pub fn parse(text: &str) -> Option<Moment> {
 
 /// An exponent is refused: a spreadsheet that wrote one has already lost the time of day.
 pub(super) fn plain_number(text: &str) -> Option<f64> {
+    if let Ok(whole) = text.parse::<u64>() {
+        return Some(whole as f64);
+    }
     let plain = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'-'));
     plain.then(|| text.parse().or_else(|_| text.replace(',', ".").parse()).ok())?
 }
@@ -56,7 +80,7 @@ pub fn format(day: f64) -> String {
 /// Every form goes through whole microseconds, so one moment is one number however it was written.
 #[inline]
 fn from_micros(micros: f64) -> f64 {
-    micros.round() / (SECONDS_A_DAY * 1e6)
+    micros.round_ties_even() / (SECONDS_A_DAY * 1e6)
 }
 
 #[inline]

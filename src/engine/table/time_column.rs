@@ -61,9 +61,16 @@ impl TimeColumn {
         }
     }
 
-    /// `time_of_day` comes from a column of its own, where the file has one.
-    #[inline]
-    pub(super) fn push(&mut self, moment: Option<Moment>, time_of_day: f64, text: &str, line: u64) {
+    /// `time_of_day` comes from a column of its own, where the file has one. `cell` gives the line and the text.
+    #[inline(always)]
+    pub(super) fn push<'a>(&mut self, moment: Option<Moment>, time_of_day: f64, cell: impl Fn() -> (u64, &'a str)) {
+        match moment {
+            Some(Moment::Certain(day)) if self.month_first.is_empty() => self.days.push(day + time_of_day),
+            _ => self.push_doubtful(moment, time_of_day, cell()),
+        }
+    }
+
+    fn push_doubtful(&mut self, moment: Option<Moment>, time_of_day: f64, (line, text): (u64, &str)) {
         let witness = || (line, text.to_owned());
         let (day_first, month_first) = match moment {
             Some(Moment::Certain(day)) => (day, day),

@@ -3,8 +3,9 @@
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use csv::StringRecord;
 
+use super::block::Records;
 use super::input::{ReadSeek, damaged};
-use super::{Records, Sheet, header};
+use super::{Sheet, header};
 use crate::domain::{Outcome, Problem, words};
 
 /// Opens the named sheet, or else the first whose top rows name the most column roles.
@@ -32,8 +33,8 @@ pub(super) async fn open(
         }
     };
     sheets[..=chosen].rotate_right(1);
-    let records = &mut rows(&mut workbook, &sheets[0])?;
-    visit(Sheet { name: name.to_owned(), records, headers: None, sheets, point_is_decimal: true }).await
+    let rows = &mut rows(&mut workbook, &sheets[0])?;
+    visit(Sheet { name: name.to_owned(), rows, headers: None, sheets, point_is_decimal: true }).await
 }
 
 fn promise(rows: &mut dyn Records) -> Outcome<(usize, usize)> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use burn::tensor::{Device, Tensor};
 use rand::RngExt;
 
+use super::definitions::Definition;
 use super::{Attend, Lstm, Operation, Poisson, Pool, matrix};
 use crate::engine::network::BIN_MIDDLES;
 use crate::engine::network::batch::{Anchor, Packing};
@@ -24,6 +25,7 @@ fn packing(random: &mut Random) -> Arc<Packing> {
         .enumerate()
         .flat_map(|(step, rows)| uniform(random, rows.len(), step as f32..step as f32 + 1.0))
         .collect();
+    packing.slots = (0..packing.rows()).map(|_| random.random_range(0..4)).collect();
     for (place, &length) in lengths.iter().enumerate() {
         for end in [length, length / 2] {
             packing.anchors.push(Anchor { place, steps: random.random_range(0..=end / 2)..end, day: end as f32 + 0.5 });
@@ -32,7 +34,7 @@ fn packing(random: &mut Random) -> Arc<Packing> {
     Arc::new(packing)
 }
 
-fn assert_kernel_matches<O: Operation<N>, const N: usize>(
+fn assert_kernel_matches<O: Operation<N> + Definition<N>, const N: usize>(
     operation: impl Fn() -> O,
     inputs: [(Vec<f32>, usize); N],
     random: &mut Random,
@@ -92,7 +94,7 @@ fn pool() {
         let rows = packing.rows();
         let inputs = [
             (uniform(random, 2 * rows, -2.0..2.0), 2),
-            (uniform(random, rows, 0.02..1.0), 1),
+            (uniform(random, 4, 0.02..1.0), 1),
             (uniform(random, 1, 0.05..2.0), 1),
         ];
         assert_kernel_matches(|| Pool { packing: packing.clone(), offsets, normalised: seed % 4 == 1 }, inputs, random);

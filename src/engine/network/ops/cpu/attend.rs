@@ -1,26 +1,12 @@
-//! What each touch's state says: how much to attend to it, and what it is worth.
-//!
-//! ```text
-//! score = u·tanh(h·W)        value = 1 + w·h
-//! ```
+//! Each touch's score and value, in one pass after one product.
 
-use burn::tensor::Tensor;
-
-use super::fused::{Matrix, Operation};
+use super::Matrix;
 use super::lanes::{self, Lanes, WIDTH, load, store};
+use crate::engine::network::ops::{Attend, Kernel};
 
-/// `[h: rows × hidden, W: hidden × width, u: 1 × width, w: 1 × hidden] → rows × (score, value)`
-#[derive(Debug)]
-pub struct Attend;
-
-impl Operation<4> for Attend {
+impl Kernel<Matrix, 4> for Attend {
     /// The inputs, and `tanh(h·W)` in lanes.
     type Saved = ([Matrix; 4], Vec<Lanes>);
-
-    fn plain(&self, [states, weights, u, w]: [Tensor<2>; 4]) -> Tensor<2> {
-        let score = (states.clone().matmul(weights).tanh() * u).sum_dim(1);
-        Tensor::cat(vec![score, (states * w).sum_dim(1) + 1.0], 1)
-    }
 
     fn forward(&self, inputs: [Matrix; 4], _: bool) -> (Matrix, Self::Saved) {
         let [states, weights, u, w] = &inputs;

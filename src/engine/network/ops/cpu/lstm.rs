@@ -1,27 +1,8 @@
-//! One LSTM layer over packed sequences.
-//!
-//! ```text
-//! i, f, g, o = σ, σ, tanh, σ of the four quarters of  x·Wx + (h ⊙ keep)·Wh + b
-//! c' = f ⊙ c + i ⊙ g        h' = o ⊙ tanh(c')
-//! ```
+//! An LSTM step as one product and one pass over the gates.
 
-use std::sync::Arc;
-
-use burn::tensor::Tensor;
-use burn::tensor::activation::sigmoid;
-
-use super::fused::{Matrix, Operation};
+use super::Matrix;
 use super::lanes::{self, Lanes, WIDTH, load, store};
-use super::matrix;
-use crate::engine::network::batch::Packing;
-
-/// `[x: rows × inputs, Wx: inputs × 4·hidden, Wh: hidden × 4·hidden, b: 1 × 4·hidden] → rows × hidden`
-#[derive(Debug)]
-pub struct Lstm {
-    pub packing: Arc<Packing>,
-    /// Recurrent dropout: `sequences × hidden` factors, the same at every step.
-    pub keep: Option<Vec<f32>>,
-}
+use crate::engine::network::ops::{Kernel, Lstm};
 
 #[derive(Clone, Debug)]
 pub struct Saved {
@@ -39,30 +20,8 @@ struct Step {
     gates: Vec<[Lanes; 6]>,
 }
 
-impl Operation<4> for Lstm {
+impl Kernel<Matrix, 4> for Lstm {
     type Saved = Saved;
-
-    fn plain(&self, [x, input_weights, recurrent_weights, bias]: [Tensor<2>; 4]) -> Tensor<2> {
-        let [hidden, _] = recurrent_weights.dims();
-        let keep = self.keep.clone().map(|keep| matrix(keep, hidden, &x.device()));
-        let projected = x.matmul(input_weights) + bias;
-        let (mut outputs, mut state) = (Vec::new(), None::<(Tensor<2>, Tensor<2>)>);
-        for rows in self.packing.steps() {
-            let front = |tensor: Tensor<2>| tensor.narrow(0, 0, rows.len());
-            let mut gates = projected.clone().narrow(0, rows.start, rows.len());
-            if let Some((output, _)) = &state {
-                let kept = keep.iter().fold(front(output.clone()), |output, keep| output * front(keep.clone()));
-                gates = gates + kept.matmul(recurrent_weights.clone());
-            }
-            let gate = |quarter: usize| gates.clone().narrow(1, quarter * hidden, hidden);
-            let fresh = sigmoid(gate(0)) * gate(2).tanh();
-            let cell = state.into_iter().fold(fresh, |fresh, (_, cell)| fresh + sigmoid(gate(1)) * front(cell));
-            let output = sigmoid(gate(3)) * cell.clone().tanh();
-            outputs.push(output.clone());
-            state = Some((output, cell));
-        }
-        Tensor::cat(outputs, 0)
-    }
 
     fn forward(&self, [x, input_weights, recurrent_weights, bias]: [Matrix; 4], for_training: bool) -> (Matrix, Saved) {
         let (inputs, hidden) = (x.columns(), bias.columns() / 4);

@@ -1,33 +1,12 @@
-//! The negative log-likelihood of conversions that arrive at a rate of exp(z) a day.
-//!
-//! ```text
-//! z = level + context        loss = Σ over bins of  exposure·exp(z) − events·z
-//! ```
+//! The Poisson loss, with an anchor's eight bins in one set of lanes.
 
-use burn::tensor::Tensor;
-
-use super::fused::{Matrix, Operation};
+use super::Matrix;
 use super::lanes::{self, Lanes, WIDTH};
-use super::matrix;
+use crate::engine::network::ops::{Kernel, Poisson};
 
-/// `[context: anchors × 8, level: anchors × 1] → anchors × 1`
-#[derive(Debug)]
-pub struct Poisson {
-    /// Days at risk, and conversions, in each of each anchor's bins.
-    pub exposure: Vec<[f32; WIDTH]>,
-    pub events: Vec<[f32; WIDTH]>,
-}
-
-impl Operation<2> for Poisson {
+impl Kernel<Matrix, 2> for Poisson {
     /// Expected less observed conversions.
     type Saved = Vec<Lanes>;
-
-    fn plain(&self, [context, level]: [Tensor<2>; 2]) -> Tensor<2> {
-        let [exposure, events] =
-            [&self.exposure, &self.events].map(|bins| matrix(bins.concat(), WIDTH, &level.device()));
-        let z = context + level;
-        (exposure * z.clone().clamp(-40.0, 40.0).exp() - events * z).sum_dim(1)
-    }
 
     fn forward(&self, [context, level]: [Matrix; 2], _: bool) -> (Matrix, Vec<Lanes>) {
         let (context, _) = context.values().as_chunks::<WIDTH>();
