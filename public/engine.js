@@ -17,11 +17,34 @@ export class EngineError extends Error {
   }
 }
 
+/** @type {Map<Build, Promise<[string, WebAssembly.Module]>>} */
+const builds = new Map();
+
+/**
+ * A build's script and compiled module. Workers share the module, so a later one starts with optimised code.
+ * @param {Build} build
+ */
+function load(build) {
+  const get = async (/** @type {string} */ file) => {
+    const response = await fetch(new URL(file, import.meta.url));
+    if (!response.ok) throw new Error(`${file} could not be loaded`);
+    return response;
+  };
+  // Not every static host knows this content type.
+  const compile = (/** @type {Response} */ { body }) =>
+    WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } }));
+  const loaded = builds.get(build) ?? Promise.all([get(`${build}.js`).then((script) => script.text()), get(`${build}_bg.wasm`).then(compile)]);
+  builds.set(build, loaded);
+  loaded.catch(() => builds.delete(build));
+  return loaded;
+}
+
 /** One worker, from its start until it is closed or crashes. */
 class Connection {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #lastId = 0;
+  /** @type {Worker | undefined} */
   #worker;
   /** Messages sent before the worker listens would be lost. @type {object[] | null} */
   #queued = [];
@@ -30,20 +53,25 @@ class Connection {
   /** @param {Build} build */
   constructor(build) {
     this.build = build;
-    const [script, wasm] = [`${build}.js`, `${build}_bg.wasm`].map((file) =>
-      JSON.stringify(new URL(file, import.meta.url)),
-    );
+    this.#start().catch((error) => this.close(new EngineError(error.message, "crash")));
+  }
+
+  async #start() {
+    const [script, module] = await load(this.build);
+    if (!this.isOpen) return;
     // A worker made from a blob inherits the page's content security policy; one from a URL does not.
-    const source = `onunhandledrejection = (event) => postMessage({ crash: String(event.reason) });
-      importScripts(${script}); wasm_bindgen({ module_or_path: ${wasm} });`;
+    const source = `${script}
+      onunhandledrejection = (event) => postMessage({ crash: String(event.reason) });
+      onmessage = (message) => wasm_bindgen({ module_or_path: message.data });`;
     const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    this.#worker = new Worker(url, { name: build });
+    this.#worker = new Worker(url, { name: this.build });
     URL.revokeObjectURL(url);
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.close(new EngineError(event.message || "it could not be loaded", "crash"));
+      this.close(new EngineError(event.message || "it could not be started", "crash"));
     };
+    this.#worker.postMessage(module);
   }
 
   /**
@@ -55,14 +83,14 @@ class Connection {
       const id = ++this.#lastId;
       this.#pending.set(id, { resolve, reject, onEvent });
       if (this.#queued) this.#queued.push({ id, ...message });
-      else this.#worker.postMessage({ id, ...message });
+      else this.#worker?.postMessage({ id, ...message });
     });
   }
 
   /** @param {EngineError} reason Given to every request that is still waiting. */
   close(reason) {
     this.isOpen = false;
-    this.#worker.terminate();
+    this.#worker?.terminate();
     for (const { reject } of this.#pending.values()) reject(reason);
     this.#pending.clear();
   }
@@ -75,7 +103,7 @@ class Connection {
     else if (cancelled) this.#take(cancelled)?.reject(new EngineError("Cancelled.", "cancelled"));
     else if (crash) this.close(new EngineError(crash, "crash"));
     else {
-      for (const message of this.#queued ?? []) this.#worker.postMessage(message);
+      for (const message of this.#queued ?? []) this.#worker?.postMessage(message);
       this.#queued = null;
     }
   }
@@ -117,8 +145,7 @@ export class Engine {
    */
   async request(request, onEvent = () => {}) {
     for (;;) {
-      if (!this.#connection?.isOpen) this.#connection = new Connection(this.#build);
-      const connection = this.#connection;
+      const connection = this.#connect();
       try {
         const earlier = this.#analysis;
         if (request.analyze) this.#analysis = { request, on: connection };
@@ -133,8 +160,19 @@ export class Engine {
     }
   }
 
+  /** Starts the worker ahead of the first request. */
+  warmUp() {
+    this.#connect();
+    return this;
+  }
+
   close() {
     this.#connection?.close(new EngineError("Cancelled.", "cancelled"));
+  }
+
+  #connect() {
+    if (!this.#connection?.isOpen) this.#connection = new Connection(this.#build);
+    return this.#connection;
   }
 
   /**

@@ -3,6 +3,9 @@ import { Engine, EngineError } from "./engine.js";
 
 /** @typedef {Record<string, unknown>} Recipe */
 
+/** Each call has an engine to itself, so that its memory is freed. The first need not wait for its start. */
+const started = [new Engine().warmUp()];
+
 /**
  * Analyses journey files. A saved model among them is used instead of training.
  * @param {Iterable<File>} files
@@ -52,7 +55,7 @@ async function afterAnalysis(files, recipe, then, scope = "results") {
   if (list.length === 0 || !list.every((file) => file instanceof File)) {
     throw new TypeError("`files` must be an array of one or more File objects.");
   }
-  const engine = new Engine();
+  const engine = started.pop() ?? new Engine();
   try {
     engine.open(list);
     const { results } = await engine.request({ analyze: { recipe: JSON.stringify(recipe ?? {}), scope } });
