@@ -124,36 +124,30 @@ export class Engine {
   #build = "worker";
   /** @type {string | null} */
   #gpuFailure = null;
-  /** @type {File[]} */
-  #files = [];
-  #filesId = 0;
+  /** A copy of a `File` in the worker has lost its identity, so each is numbered. @type {WeakMap<File, number>} */
+  #fileIds = new WeakMap();
+  #lastFileId = 0;
   /** The last analysis, which a new worker must repeat before it can answer questions about it. */
-  /** @type {{ request: object, on: Connection } | null} */
+  /** @type {{ request: object, files: File[], on: Connection } | null} */
   #analysis = null;
-
-  /** @param {File[]} files */
-  open(files) {
-    this.#files = files;
-    this.#filesId += 1;
-    this.#analysis = null;
-  }
 
   /**
    * @param {any} request A `Request` of src/protocol.rs.
+   * @param {File[]} files Those that the request is about.
    * @param {Listener} onEvent
    * @returns {Promise<any>} Its `Answer`; rejects with an EngineError.
    */
-  async request(request, onEvent = () => {}) {
+  async request(request, files = [], onEvent = () => {}) {
     for (;;) {
       const connection = this.#connect();
       try {
         const earlier = this.#analysis;
-        if (request.analyze) this.#analysis = { request, on: connection };
+        if (request.analyze) this.#analysis = { request, files, on: connection };
         else if (earlier && earlier.on !== connection && (request.run || "estimate" in Object(request))) {
           earlier.on = connection;
-          await this.#send(connection, earlier.request, () => {});
+          await this.#send(connection, earlier.request, earlier.files, () => {});
         }
-        return await this.#send(connection, request, onEvent);
+        return await this.#send(connection, request, files, onEvent);
       } catch (error) {
         if (!(error instanceof EngineError && this.#changeBuild(connection, error))) throw error;
       }
@@ -178,11 +172,13 @@ export class Engine {
   /**
    * @param {Connection} connection
    * @param {unknown} request
+   * @param {File[]} files
    * @param {Listener} onEvent
    */
-  #send(connection, request, onEvent) {
-    const message = { request, files: this.#files, filesId: this.#filesId, gpuFailure: this.#gpuFailure };
-    return connection.send(message, onEvent);
+  #send(connection, request, files, onEvent) {
+    for (const file of files) if (!this.#fileIds.has(file)) this.#fileIds.set(file, ++this.#lastFileId);
+    const fileIds = files.map((file) => this.#fileIds.get(file));
+    return connection.send({ request, files, fileIds, gpuFailure: this.#gpuFailure }, onEvent);
   }
 
   /**

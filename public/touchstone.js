@@ -57,8 +57,7 @@ async function afterAnalysis(files, recipe, then, scope = "results") {
   }
   const engine = started.pop() ?? new Engine();
   try {
-    engine.open(list);
-    const { results } = await engine.request({ analyze: { recipe: JSON.stringify(recipe ?? {}), scope } });
+    const { results } = await engine.request({ analyze: { recipe: JSON.stringify(recipe ?? {}), scope } }, list);
     return await then(plain(results), engine);
   } catch (error) {
     if (error instanceof EngineError && error.kind === "crash") error.message = `The engine stopped: ${error.message}`;

@@ -1,12 +1,13 @@
 //! Touchstone: multi-touch marketing attribution that runs in the browser.
 //!
 //! ```text
-//! page:    ui ──► chart ──┐
-//!           └─► protocol ─┼─► domain
-//! worker:  worker ─► project ─► engine
+//! page:      ui ─► chart, decision, protocol ─► domain
+//! worker:    worker ─► project ─► engine, decision, protocol ─► domain
+//! workbook:  workbook ─► decision ─► domain
 //! ```
 
 pub mod chart;
+pub mod decision;
 pub mod domain;
 #[cfg(feature = "engine")]
 pub mod engine;
@@ -17,3 +18,5 @@ pub mod protocol;
 pub mod ui;
 #[cfg(all(feature = "engine", target_arch = "wasm32"))]
 pub mod worker;
+#[cfg(feature = "workbook")]
+pub mod workbook;

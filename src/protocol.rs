@@ -5,9 +5,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
-    CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview, Findings, Quality, Recipe, Results,
-    Scorecard, Stage,
+    Breakdown, BreakdownQuery, BudgetRecipe, CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment,
+    FilePreview, Findings, Paths, Quality, Recipe, Results, Scorecard, Stage, WhatIf, Workings,
 };
+
+/// The name of the model inside a project, or of the sample's. It stands in for training until the settings change.
+pub const PROJECT_MODEL: &str = "project-model.json";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,10 +22,11 @@ pub enum Request {
     },
     /// Stops whatever long work is running.
     Cancel,
-    /// The recipe that a saved one among the files holds, if there is one.
-    SavedRecipe,
+    /// Says what the files that travel beside it hold. It changes nothing.
+    Unpack,
     Customers(CustomerQuery),
-    Scorecard(String),
+    Scorecard(String, Option<WhatIf>),
+    Breakdown(BreakdownQuery),
     /// How long an experiment, or else training with the recipe's network, would take.
     Estimate(Option<Experiment>),
     Run(Experiment),
@@ -40,14 +44,35 @@ pub enum Scope {
     BeforeTraining,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The page keeps the budget's settings, so they travel with what saves them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Export {
     Sample,
     Model,
-    Recipe,
+    Recipe(BudgetRecipe),
     Credit,
     SetAsideRows,
+    Scores(CustomerQuery),
+    TouchCredit,
+    /// The caller appends the data files, in order.
+    Project { budget: BudgetRecipe, with_data: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unpacked {
+    pub data: Vec<Piece>,
+    pub model: Option<Piece>,
+    pub recipe: Option<Box<Recipe>>,
+}
+
+/// One of the files that were sent, or a part of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    pub name: String,
+    pub source: usize,
+    pub start: u64,
+    pub size: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +86,8 @@ pub enum Event {
     Results(Box<Results>),
     /// The customer table has changed; says whether it has probabilities.
     Customers(bool),
+    Paths(Paths),
+    Workings(Workings),
     Quality(Quality),
 }
 
@@ -68,10 +95,11 @@ pub enum Event {
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Done,
-    Recipe(Box<Recipe>),
+    Unpacked(Unpacked),
     Results(Box<Results>),
     Customers(CustomerPage),
     Scorecard(Scorecard),
+    Breakdown(Box<Breakdown>),
     Seconds(f64),
     Findings(Findings),
     File { name: String, text: String },

@@ -36,8 +36,7 @@ export async function analyze(file, recipe) {
  */
 export async function reanalyze(file, recipes) {
   const engine = new (await site("engine")).Engine();
-  const run = (/** @type {object} */ recipe) => engine.request({ analyze: { recipe: JSON.stringify(recipe), scope: "results" } });
-  engine.open([file]);
+  const run = (/** @type {object} */ recipe) => engine.request({ analyze: { recipe: JSON.stringify(recipe), scope: "results" } }, [file]);
   await run({ models: ["last_touch"] });
   const times = [];
   for (const recipe of recipes) times.push(await seconds(() => run(recipe)));
@@ -52,13 +51,12 @@ export async function reanalyze(file, recipes) {
  */
 export async function train(file, recipe) {
   const [engine, start] = [new (await site("engine")).Engine(), performance.now()];
-  engine.open([file]);
   return new Promise((resolve, reject) => {
     /** @type {number[]} */
     const ends = [];
     const listen = (/** @type {any} */ event) => {
       if (event.epoch && ends.push((performance.now() - start) / 1000) === recipe.network.epochs) resolve(ends);
     };
-    engine.request({ analyze: { recipe: JSON.stringify(recipe), scope: "screens" } }, listen).catch(reject);
+    engine.request({ analyze: { recipe: JSON.stringify(recipe), scope: "screens" } }, [file], listen).catch(reject);
   });
 }

@@ -1,8 +1,10 @@
 //! Chart geometry, with no knowledge of the DOM.
 
+mod sankey;
 mod scale;
 mod waterfall;
 
+pub use sankey::{Link, Node, Sankey, sankey};
 pub use scale::Scale;
 pub use waterfall::{Step, waterfall};
 

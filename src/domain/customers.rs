@@ -2,14 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Route, SegmentChoice};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CustomerQuery {
-    /// Part of an id, in any letter case.
-    pub search: String,
+    pub filter: CustomerFilter,
     pub sort: CustomerSort,
     pub ascending: bool,
     pub offset: usize,
     pub limit: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CustomerFilter {
+    /// Part of an id, in any letter case.
+    pub search: String,
+    pub segment: Option<SegmentChoice>,
+    pub channel: Option<String>,
+    pub converted: Option<bool>,
+    pub least_chance: f64,
+    pub route: Option<Route>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +55,16 @@ pub struct CustomerRow {
     pub revenue: f64,
     pub probability: Option<f64>,
     pub expected_revenue: Option<f64>,
+    /// For an open customer: the channel that would raise their chance most, and to what.
+    pub next_touch: Option<(String, f64)>,
+}
+
+/// A customer's touches and attributes as they might have been.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WhatIf {
+    /// Each one's channel, and its days before the prediction; without times, its steps.
+    pub touches: Vec<(String, f64)>,
+    pub segments: Vec<SegmentChoice>,
 }
 
 /// Why a customer has their probability: in log₂ odds, `average` and the parts add up to it.
@@ -54,11 +76,21 @@ pub struct Scorecard {
     pub average: f64,
     pub parts: Vec<ScorePart>,
     pub touches: Vec<ScoredTouch>,
+    pub segments: Vec<SegmentChoice>,
     /// Whether the card explains a conversion that has happened.
     pub converted: bool,
     /// The probability is of converting within this time; `None` means "at the journey's end".
     pub horizon_days: Option<f64>,
     pub expected_revenue: Option<f64>,
+}
+
+impl Scorecard {
+    /// The journey that the card explains, ready to be changed.
+    pub fn as_it_was(&self) -> WhatIf {
+        let steps_back = (0..self.touches.len()).rev();
+        let touch = |(touch, back): (&ScoredTouch, usize)| (touch.channel.clone(), touch.age_days.unwrap_or(back as f64));
+        WhatIf { touches: self.touches.iter().zip(steps_back).map(touch).collect(), segments: self.segments.clone() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

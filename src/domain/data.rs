@@ -88,6 +88,7 @@ pub enum Layout {
     Steps,
     Conversions,
     Attributes,
+    Spend,
 }
 
 impl Layout {
@@ -98,6 +99,7 @@ impl Layout {
             Self::Steps => "Path table: a column for each step",
             Self::Conversions => "Conversions",
             Self::Attributes => "Customer attributes",
+            Self::Spend => "Spend",
         }
     }
 
@@ -112,6 +114,7 @@ impl Layout {
             Self::Steps => &[Conversion, NonConversions, Revenue, Customer, Journeys],
             Self::Conversions => &[Customer, Time, Conversion, Revenue, Order],
             Self::Attributes => &[Customer],
+            Self::Spend => &[Spend, Time, Channel, Source, Medium],
         }
     }
 }
@@ -128,7 +131,8 @@ pub struct DataProfile {
     pub lengths: Vec<LengthRow>,
     pub time_to_convert: Vec<(String, f64)>,
     pub suggested_lookback_days: Option<f64>,
-    pub attributes: Vec<String>,
+    /// Each attribute, with its values as the menus list them.
+    pub attributes: Vec<(String, Vec<String>)>,
     pub conversion_value: Option<String>,
 }
 

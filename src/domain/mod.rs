@@ -1,8 +1,11 @@
 //! Plain types that the page and the engine share.
 
+mod budget;
 mod customers;
 mod data;
+mod dossier;
 mod experiment;
+mod explore;
 mod model_kind;
 mod network_recipe;
 mod problem;
@@ -12,11 +15,15 @@ mod recipe;
 mod results;
 mod role;
 mod rules;
+pub mod spread;
 pub mod words;
 
+pub use budget::*;
 pub use customers::*;
 pub use data::*;
+pub use dossier::*;
 pub use experiment::*;
+pub use explore::*;
 pub use model_kind::*;
 pub use network_recipe::*;
 pub use problem::*;

@@ -35,6 +35,11 @@ impl ModelKind {
         matches!(self, Self::Network | Self::Attention)
     }
 
+    /// Whether each conversion's own split is kept, so that it can be added up by segment or period.
+    pub fn can_be_broken_down(self) -> bool {
+        !matches!(self, Self::Attention | Self::Markov | Self::Shapley)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Network => "Network",

@@ -14,7 +14,9 @@ pub enum Stage {
     Scoring,
     Intervals,
     Comparing,
+    Exploring,
     Experiment,
+    Exporting,
 }
 
 impl Stage {
@@ -29,7 +31,9 @@ impl Stage {
             Self::Scoring => "Scoring customers",
             Self::Intervals => "Measuring uncertainty",
             Self::Comparing => "Comparing with simpler models",
+            Self::Exploring => "Looking at paths and channels",
             Self::Experiment => "Running the experiment",
+            Self::Exporting => "Writing the file",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{ChannelRules, Columns, JourneyRules, ModelKind, NetworkRecipe, Outcome, Problem};
+use super::{BudgetRecipe, ChannelRules, Columns, JourneyRules, ModelKind, NetworkRecipe, Outcome, Problem};
 
 /// `None` in a field means "detect it".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,7 @@ pub struct Recipe {
     pub horizon_days: f64,
     #[serde(deserialize_with = "texts")]
     pub scorecards: Vec<String>,
+    pub budget: BudgetRecipe,
     pub checks: bool,
     pub device: DeviceChoice,
     pub seed: i64,
@@ -49,6 +50,7 @@ impl Default for Recipe {
             network: NetworkRecipe::default(),
             horizon_days: 30.0,
             scorecards: Vec::new(),
+            budget: BudgetRecipe::default(),
             checks: true,
             device: DeviceChoice::Auto,
             seed: 1,
@@ -59,6 +61,13 @@ impl Default for Recipe {
 impl Recipe {
     pub fn wants(&self, model: ModelKind) -> bool {
         self.models.as_ref().is_none_or(|models| models.contains(&model))
+    }
+
+    /// The choices that a trained network rests on, with the others left at their defaults.
+    pub fn for_training(&self) -> Self {
+        let Self { file, columns, conversion_value, attributes, channels, journeys, reading, network, device, seed, .. } =
+            self.clone();
+        Self { file, columns, conversion_value, attributes, channels, journeys, reading, network, device, seed, ..Self::default() }
     }
 
     /// Refuses values of the right type that make no sense.
@@ -78,6 +87,10 @@ impl Recipe {
             &format!("from 1 to {}", ChannelRules::MOST),
         )?;
         require(self.models.as_ref().is_none_or(|models| !models.is_empty()), "models", "at least one model")?;
+        let BudgetRecipe { spend, total, most_change, limits, .. } = &self.budget;
+        let ends = limits.values().flat_map(|limits| limits.floor.iter().chain(&limits.cap));
+        let mut amounts = spend.values().chain(total).chain([most_change]).chain(ends);
+        require(amounts.all(|&amount| amount >= 0.0), "budget", "free of negative numbers")?;
         self.network.validate()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EpochLoss, Hyperparameters, ModelKind, Reading, Scorecard, Scores, SetAside, Totals};
+use super::{Budget, EpochLoss, Hyperparameters, ModelKind, Reading, Responses, Scorecard, Scores, SetAside, SpendLine, Totals};
 
 /// A figure for each channel, by name.
 pub type ByChannel<T> = BTreeMap<String, T>;
@@ -20,7 +20,20 @@ pub struct Results {
     pub network: Option<NetworkReport>,
     /// Why there is no network, when one was wanted.
     pub no_network: Option<String>,
+    /// The channel of unprompted visits, if there is one.
+    pub direct: Option<String>,
+    /// From the spend files.
+    pub spend: Vec<SpendLine>,
+    /// For a script, only where there is spend.
+    pub responses: Option<Responses>,
+    pub budget: Option<Budget>,
     pub notices: Vec<String>,
+}
+
+impl Results {
+    pub fn has_channel(&self, name: &str) -> bool {
+        self.attribution.values().next().is_some_and(|credit| credit.conversions.contains_key(name))
+    }
 }
 
 /// One model's split. Channels, baseline and unattributed add up to the file's totals.
@@ -47,6 +60,17 @@ pub struct Credit {
     pub gains_on_last_touch: Option<ByChannel<f64>>,
 }
 
+impl Credit {
+    /// `None` for a channel that earned next to nothing.
+    pub fn cost_per_conversion(&self, channel: &str, spend: f64) -> Option<f64> {
+        self.conversions.get(channel).filter(|&&count| count >= 0.5).map(|count| spend / count)
+    }
+
+    pub fn return_on(&self, channel: &str, spend: f64) -> f64 {
+        self.revenue.get(channel).map_or(0.0, |revenue| revenue / spend)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MarkovChain {
     pub order: u8,
@@ -69,10 +93,12 @@ pub struct NetworkReport {
     /// `None` until it is tested, and when `checks` is off.
     pub evidence: Option<Evidence>,
     pub evidence_z: Option<f64>,
-    /// On held-out customers; on all of them for a loaded model.
+    /// On held-out customers; on all of them if it was trained elsewhere.
     pub test: Scores,
     pub hyperparameters: Hyperparameters,
     pub loaded: bool,
+    /// Whether it was loaded, and had learnt from other journeys than these.
+    pub trained_elsewhere: bool,
     pub losses: Vec<EpochLoss>,
     /// Channels in too few converting journeys for their credit to be firm.
     pub rare_channels: Vec<String>,

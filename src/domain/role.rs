@@ -25,10 +25,11 @@ pub enum Role {
     NonConversions,
     Journeys,
     Lapses,
+    Spend,
 }
 
 impl Role {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Customer,
         Self::Time,
         Self::Channel,
@@ -44,6 +45,7 @@ impl Role {
         Self::NonConversions,
         Self::Journeys,
         Self::Lapses,
+        Self::Spend,
     ];
 
     pub fn label(self) -> &'static str {
@@ -63,6 +65,7 @@ impl Role {
             Self::NonConversions => "Non-conversions",
             Self::Journeys => "Journey count",
             Self::Lapses => "Time lapses",
+            Self::Spend => "Spend",
         }
     }
 

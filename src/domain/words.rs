@@ -65,6 +65,17 @@ pub fn quoted(text: impl AsRef<str>) -> String {
     format!("“{}”", clipped(text.as_ref(), 60))
 }
 
+/// A customer's id inside a message, marked so that a report can leave it out.
+pub fn customer_id(id: &str) -> String {
+    format!("‹{}›", clipped(&id.replace(['‹', '›'], ""), 60))
+}
+
+pub fn without_ids(message: &str) -> String {
+    let mut pieces = message.split('‹');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| text + "(id withheld)" + piece.split_once('›').map_or("", |(_, after)| after))
+}
+
 /// "40 minutes", "3 hours", "12 days".
 pub fn duration(seconds: f64) -> String {
     let (unit, noun) = [(86_400.0, "day"), (3_600.0, "hour"), (60.0, "minute")]

@@ -4,6 +4,7 @@
 pub mod credit;
 pub mod customers;
 pub mod evaluate;
+pub mod explore;
 pub mod journeys;
 pub mod limits;
 mod logistic;
@@ -12,6 +13,7 @@ pub mod network;
 mod random;
 mod shapley;
 pub mod simulate;
+pub mod spend;
 pub mod table;
 
 pub use monitor::{Monitor, Observer, Unobserved};

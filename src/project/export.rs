@@ -1,75 +1,45 @@
 //! The files that the user can save.
 
-use super::{Current, Host, ready, recipe_file};
-use crate::domain::words::spreadsheet_text;
-use crate::domain::{Credit, Outcome, Problem, Results, Stage};
-use crate::engine::Monitor;
-use crate::engine::journeys::Assembled;
-use crate::engine::network::model_file;
-use crate::engine::simulate;
-use crate::protocol::{Answer, Export};
+use super::files::Files;
+use super::saved::model_text;
+use super::{Current, Host, csv_files, project_file, ready, recipe_file};
+use crate::domain::{BudgetRecipe, Outcome, Recipe, Stage};
+use crate::engine::table::Input;
+use crate::engine::{Monitor, simulate};
+use crate::protocol::{Answer, Export, PROJECT_MODEL};
 
-pub(super) async fn file(current: &Current, export: Export, host: &dyn Host) -> Outcome<Answer> {
+pub(super) async fn file(current: &Current, export: Export, files: &[Input], host: &dyn Host) -> Outcome<Answer> {
+    let monitor = Monitor::new(host, Stage::Exporting);
     let (name, text) = match export {
-        Export::Sample => ("sample-journeys.csv", simulate::sample(Monitor::new(host, Stage::Reading)).await.csv),
-        Export::Model => {
-            let evidence = current.results.as_ref().and_then(|results| results.network.as_ref()?.evidence);
-            ("touchstone-model.json", model_file::save(&ready(current.network.as_ref())?.scorer.model, evidence)?)
+        Export::Sample => ("sample-journeys.csv", simulate::sample()),
+        Export::Model => ("touchstone-model.json", model_text(current)?),
+        Export::Recipe(budget) => ("touchstone-recipe.json", recipe_text(current, budget, true)?),
+        Export::Credit => ("channel-credit.csv", csv_files::credit(ready(current.results.as_ref())?)?),
+        Export::SetAsideRows => ("rows-set-aside.csv", csv_files::set_aside(ready(current.assembled.as_ref())?)?),
+        Export::Scores(query) => ("customer-scores.csv", csv_files::scores(current, query, monitor).await?),
+        Export::TouchCredit => ("credit-by-touch.csv", csv_files::touch_credit(current, monitor).await?),
+        Export::Project { budget, with_data } => {
+            let data = if with_data { Files::sort(files, monitor).await?.data() } else { Vec::new() };
+            ("analysis.touchstone", project_start(current, budget, &data, monitor).await?)
         }
-        Export::Recipe => {
-            ("touchstone-recipe.json", recipe_file::save(ready(current.assembled.as_ref().map(|_| &current.pinned))?))
-        }
-        Export::Credit => ("channel-credit.csv", to_csv(credit_rows(ready(current.results.as_ref())?))?),
-        Export::SetAsideRows => ("rows-set-aside.csv", to_csv(set_aside_rows(ready(current.assembled.as_ref())?))?),
     };
     Ok(Answer::File { name: name.to_owned(), text })
 }
 
-fn credit_rows(results: &Results) -> Vec<[String; 6]> {
-    let mut rows = vec![
-        ["Model", "Channel", "Conversions", "Revenue", "Conversions, low (90%)", "Conversions, high (90%)"]
-            .map(str::to_owned),
-    ];
-    for (model, credit) in &results.attribution {
-        let Credit { conversions, revenue, intervals, .. } = credit;
-        let channels = conversions.iter().map(|(name, &count)| {
-            (name.as_str(), count, revenue[name], intervals.as_ref().map(|intervals| intervals[name]))
-        });
-        let baseline = credit
-            .baseline
-            .zip(credit.baseline_revenue)
-            .map(|(count, revenue)| ("(baseline)", count, revenue, credit.baseline_interval));
-        let unattributed = ("(unattributed)", credit.unattributed, credit.unattributed_revenue, None);
-        for (name, count, revenue, interval) in channels.chain(baseline).chain([unattributed]) {
-            let [low, high] =
-                [0, 1].map(|end| interval.map(|interval| format!("{:.4}", interval[end])).unwrap_or_default());
-            rows.push([
-                model.label().to_owned(),
-                spreadsheet_text(name),
-                format!("{count:.4}"),
-                format!("{revenue:.4}"),
-                low,
-                high,
-            ]);
-        }
+/// `for_other_files` writes in the choices that were detected.
+fn recipe_text(current: &Current, budget: BudgetRecipe, for_other_files: bool) -> Outcome<String> {
+    ready(current.assembled.as_ref())?;
+    let recipe = if for_other_files { &current.pinned } else { &current.recipe };
+    Ok(recipe_file::save(&Recipe { budget, ..recipe.clone() }))
+}
+
+/// All of a project but the bytes of its data, which the caller appends.
+async fn project_start(current: &Current, budget: BudgetRecipe, data: &[Input], monitor: Monitor<'_>) -> Outcome<String> {
+    let mut texts = vec![("project-recipe.json", recipe_text(current, budget, data.is_empty())?)];
+    if current.network.is_some() {
+        texts.push((PROJECT_MODEL, model_text(current)?));
     }
-    rows
-}
-
-fn set_aside_rows(assembled: &Assembled) -> impl Iterator<Item = [String; 3]> {
-    let rows = assembled.ledgers.iter().flat_map(|(file, ledger)| {
-        ledger
-            .lines()
-            .into_iter()
-            .map(|(line, reason)| [spreadsheet_text(file), line.to_string(), reason.label().to_owned()])
-    });
-    [["File", "Line", "Reason"].map(str::to_owned)].into_iter().chain(rows)
-}
-
-fn to_csv<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Outcome<String> {
-    let failed = |error: &dyn std::fmt::Display| Problem::new(format!("The file could not be written: {error}."));
-    // Excel reads UTF-8 only after a byte-order mark.
-    let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(|error| failed(&error))?;
-    String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
+    let own = texts.iter().map(|(name, text)| Input::from_bytes(name, text.as_bytes()));
+    let list = project_file::list(&own.chain(data.iter().cloned()).collect::<Vec<_>>(), monitor).await?;
+    Ok(texts.iter().fold(list, |start, (_, text)| start + text))
 }

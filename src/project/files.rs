@@ -1,54 +1,90 @@
-//! Sorts what was dropped into data, a saved model and a recipe.
+//! Sorts what was dropped into data, a saved model and a recipe, and opens any project among it.
 
-use super::recipe_file;
-use crate::domain::{Outcome, Problem};
+use super::saved::Saved;
+use super::{project_file, recipe_file};
+use crate::domain::{Outcome, Problem, Recipe};
+use crate::engine::Monitor;
 use crate::engine::network::model_file;
 use crate::engine::table::Input;
+use crate::protocol::{Piece, Unpacked};
 
+/// A file, and where its bytes lie among those that were dropped.
+pub(super) type Placed = (Input, Piece);
+
+#[derive(Default)]
 pub(super) struct Files {
-    pub data: Vec<Input>,
-    pub model: Option<Input>,
-    pub recipe: Option<Input>,
+    data: Vec<Placed>,
+    model: Option<Placed>,
+    recipe: Option<Placed>,
 }
 
 impl Files {
-    pub fn sort(inputs: &[Input]) -> Outcome<Self> {
-        let mut files = Self { data: Vec::new(), model: None, recipe: None };
-        for input in inputs {
-            let head = input.head(200)?;
-            let head = String::from_utf8_lossy(&head);
-            let is = |format: &str| {
-                head.trim_start_matches('\u{feff}').trim_start().starts_with('{')
-                    && head.contains(&format!("\"{format}\""))
-            };
-            let (slot, kind) = match () {
-                () if is(model_file::FORMAT) => (&mut files.model, "models"),
-                () if is(recipe_file::FORMAT) => (&mut files.recipe, "recipes"),
-                () => {
-                    files.data.push(input.clone());
+    pub async fn sort(inputs: &[Input], monitor: Monitor<'_>) -> Outcome<Self> {
+        let mut files = Self::default();
+        for (source, input) in inputs.iter().enumerate() {
+            let members = match format_of(input)? {
+                Some(project_file::FORMAT) => {
+                    project_file::members(input, monitor).await.map_err(|problem| problem.in_file(&input.name))?
+                }
+                format => {
+                    files.add(input.clone(), format, source, 0)?;
                     continue;
                 }
             };
-            if let Some(other) = slot.replace(input.clone()) {
-                return Err(Problem::new(format!(
-                    "{} and {} are both {kind}. Keep one of them.",
-                    other.name, input.name
-                )));
+            for (member, start) in members {
+                files.add(member.clone(), format_of(&member)?, source, start)?;
             }
         }
         Ok(files)
     }
 
+    fn add(&mut self, input: Input, format: Option<&str>, source: usize, start: u64) -> Outcome<()> {
+        let (name, piece) = (input.name.clone(), Piece { name: input.name.clone(), source, start, size: input.size });
+        let (slot, kind) = match format {
+            Some(model_file::FORMAT) => (&mut self.model, "models"),
+            Some(recipe_file::FORMAT) => (&mut self.recipe, "recipes"),
+            _ => {
+                self.data.push((input, piece));
+                return Ok(());
+            }
+        };
+        let clash = |(other, _): Placed| Problem::new(format!("{} and {name} are both {kind}. Keep one of them.", other.name));
+        slot.replace((input, piece)).map(clash).map_or(Ok(()), Err)
+    }
+
+    pub fn data(&self) -> Vec<Input> {
+        self.data.iter().map(|(input, _)| input.clone()).collect()
+    }
+
+    pub fn model(&self) -> Option<Input> {
+        self.model.as_ref().map(|(input, _)| input.clone())
+    }
+
+    /// The saved recipe, if there is one, with the keys of `changes` put over it.
+    pub fn recipe(&self, changes: &str) -> Outcome<Recipe> {
+        let saved = self.recipe.as_ref().map(|(input, _)| json_bytes(input)).transpose()?;
+        recipe_file::resolve(saved.as_deref(), changes)
+    }
+
+    /// Fails on a model or recipe that could not be used, before the page gives up what it has open.
+    pub fn unpacked(self) -> Outcome<Unpacked> {
+        self.model().as_ref().map(Saved::load).transpose()?;
+        let recipe = self.recipe.is_some().then(|| self.recipe("{}").map(Box::new)).transpose()?;
+        let piece = |(_, piece): Placed| piece;
+        Ok(Unpacked { recipe, model: self.model.map(piece), data: self.data.into_iter().map(piece).collect() })
+    }
+
     pub fn check_data(&self) -> Outcome<()> {
-        if self.data.is_empty() {
+        let data = self.data();
+        if data.is_empty() {
             return Err(Problem::new(
                 "There is no file of journeys to analyse. Add one: a row for each touch, or for each path.",
             ));
         }
         let twin = |(index, input): (usize, &Input)| {
-            self.data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))
+            data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))
         };
-        match self.data.iter().enumerate().find(|&entry| twin(entry)) {
+        match data.iter().enumerate().find(|&entry| twin(entry)) {
             Some((_, input)) => Err(Problem::new(format!(
                 "{} is there twice, which would count everything in it twice. Remove one.",
                 input.name
@@ -56,6 +92,16 @@ impl Files {
             None => Ok(()),
         }
     }
+}
+
+/// Which of Touchstone's own formats a file is in, if any.
+fn format_of(input: &Input) -> Outcome<Option<&'static str>> {
+    let head = input.head(200)?;
+    let head = String::from_utf8_lossy(&head);
+    let is_json = head.trim_start_matches('\u{feff}').trim_start().starts_with('{');
+    let formats = [project_file::FORMAT, model_file::FORMAT, recipe_file::FORMAT];
+    let format = formats.into_iter().find(|format| is_json && head.contains(&format!("\"{format}\"")));
+    Ok(format.or(input.name.ends_with(".touchstone").then_some(project_file::FORMAT)))
 }
 
 /// A JSON file's bytes, without the byte-order mark that some editors add.

@@ -3,25 +3,32 @@
 
 mod analysis;
 mod cache;
+mod csv_files;
 mod estimate;
 mod experiments;
 mod export;
 mod files;
 mod network_stage;
+mod project_file;
+mod questions;
+mod reading;
 pub mod recipe_file;
 mod results;
+mod saved;
+mod shelf;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 
-use crate::domain::{DeviceChoice, Hyperparameters, Outcome, Problem, Recipe, Remedy, words};
-use crate::engine::customers::{CustomerList, Predictions, scorecard};
+use crate::domain::{DeviceChoice, Hyperparameters, Outcome, Problem, Recipe, Remedy, Results, Stage};
+use crate::engine::customers::{CustomerList, Predictions};
+use crate::engine::evaluate::intervals::Resample;
 use crate::engine::journeys::Assembled;
-use crate::engine::network::Compute;
+use crate::engine::network::{Compute, Segments};
 use crate::engine::table::Input;
-use crate::engine::{Observer, Seed, Unobserved};
+use crate::engine::{Monitor, Observer, Seed, Unobserved};
 use crate::protocol::{Answer, Event, Request};
 use analysis::Stages;
 use network_stage::NetworkStage;
@@ -75,11 +82,13 @@ struct Current {
     network: Option<Rc<NetworkStage>>,
     predictions: Option<Rc<Predictions>>,
     customers: Option<Rc<CustomerList>>,
-    results: Option<crate::domain::Results>,
+    segments: Option<Rc<Segments>>,
+    resamples: Option<Rc<Vec<Resample>>>,
+    results: Option<Rc<Results>>,
 }
 
 impl Project {
-    /// `files` matter only to [`Request::Analyze`] and [`Request::SavedRecipe`].
+    /// `files` matter only to [`Request::Analyze`], [`Request::Unpack`] and [`Export::Project`](crate::protocol::Export::Project).
     pub async fn answer(&self, request: Request, files: &[Input], host: &dyn Host) -> Outcome<Answer> {
         let current = || self.current.borrow().clone();
         Ok(match request {
@@ -87,17 +96,15 @@ impl Project {
                 Answer::Results(Box::new(self.analyze(files, &recipe, scope, host).await?))
             }
             Request::Cancel => Answer::Done,
-            Request::SavedRecipe => match files::Files::sort(files)?.recipe {
-                Some(file) => Answer::Recipe(Box::new(recipe_file::resolve(Some(&files::json_bytes(&file)?), "{}")?)),
-                None => Answer::Done,
-            },
-            Request::Customers(query) => {
-                Answer::Customers(ready(self.current.borrow().customers.as_ref())?.page(&query))
+            Request::Unpack => {
+                Answer::Unpacked(files::Files::sort(files, Monitor::new(host, Stage::Reading)).await?.unpacked()?)
             }
-            Request::Scorecard(id) => Answer::Scorecard(current().scorecard(&id).await?),
+            Request::Customers(query) => Answer::Customers(current().customers(query).await?),
+            Request::Scorecard(id, edit) => Answer::Scorecard(current().scorecard(&id, edit.as_ref()).await?),
+            Request::Breakdown(query) => Answer::Breakdown(Box::new(current().breakdown(&query)?)),
             Request::Estimate(experiment) => Answer::Seconds(estimate::seconds(&current(), experiment, host).await?),
             Request::Run(experiment) => Answer::Findings(experiments::run(&current(), experiment, host).await?),
-            Request::Export(export) => export::file(&current(), export, host).await?,
+            Request::Export(export) => export::file(&current(), export, files, host).await?,
         })
     }
 }
@@ -105,13 +112,6 @@ impl Project {
 impl Current {
     fn seed(&self) -> Seed {
         Seed::new(self.recipe.seed)
-    }
-
-    async fn scorecard(&self, id: &str) -> Outcome<crate::domain::Scorecard> {
-        let scorer = &ready(self.network.as_ref())?.scorer;
-        let unknown = || Problem::new(format!("There is no customer {} (`scorecards`).", words::quoted(id)));
-        scorecard(scorer, ready(self.predictions.as_ref())?, scorer.journeys.find(id).ok_or_else(unknown)?, self.seed())
-            .await
     }
 }
 

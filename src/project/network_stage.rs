@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::Host;
+use super::saved::{Saved, Study};
 use crate::domain::{DeviceKind, EpochLoss, Evidence, Outcome, Problem, Recipe, Scores, Stage, words};
-use crate::engine::credit::Tally;
-use crate::engine::credit::counterfactual::{self, Counterfactual};
+use crate::engine::credit::ablation::cases;
+use crate::engine::credit::{Splits, Tally, counterfactual};
 use crate::engine::evaluate::quality;
 use crate::engine::journeys::Journeys;
 use crate::engine::network::{
@@ -14,18 +15,6 @@ use crate::engine::network::{
 use crate::engine::table::text::squash;
 use crate::engine::{Monitor, Seed};
 
-/// A model from a file.
-pub(super) struct Saved {
-    pub model: Rc<Model>,
-    evidence: Option<Evidence>,
-}
-
-impl Saved {
-    pub fn new((model, evidence): (Model, Option<Evidence>)) -> Self {
-        Self { model: Rc::new(model), evidence }
-    }
-}
-
 pub(super) enum Attempt {
     Ran(Rc<NetworkStage>),
     CannotLearn(String),
@@ -33,8 +22,11 @@ pub(super) enum Attempt {
 
 pub(super) struct NetworkStage {
     pub prepared: Prepared,
-    /// `None` for a loaded model.
+    /// `None` for a model that was trained on other journeys.
     pub learner: Option<Learner>,
+    pub is_loaded: bool,
+    /// What came with a model that was trained on these journeys.
+    pub study: Option<Rc<Study>>,
     /// What a loaded model's own journeys showed.
     pub saved_evidence: Option<Evidence>,
     pub split: Split,
@@ -43,7 +35,9 @@ pub(super) struct NetworkStage {
     pub scorer: Scorer,
     pub held_out: Rc<Model>,
     pub losses: Vec<EpochLoss>,
-    pub credit: Counterfactual,
+    pub splits: Rc<Splits>,
+    pub credit: Tally,
+    pub last_hour: Vec<f64>,
     pub attention: Tally,
     pub rare_channels: Vec<String>,
     pub notices: Vec<String>,
@@ -54,7 +48,7 @@ impl NetworkStage {
         Scorer::new(model.clone(), self.prepared.journeys.clone(), &self.compute)
     }
 
-    /// On the test customers; a loaded model has seen none, so on everyone.
+    /// On the test customers; a model of other journeys has seen none, so on everyone.
     pub async fn test(&self, horizon_days: f64, monitor: Monitor<'_>) -> Outcome<Scores> {
         let everyone = self.learner.is_none().then(|| Shares::everyone(&self.prepared.journeys));
         quality::test(
@@ -88,9 +82,10 @@ pub(super) async fn run(
     host: &dyn Host,
 ) -> Outcome<Attempt> {
     let (seed, training) = (Seed::new(recipe.seed), Monitor::new(host, Stage::Training));
+    let study = saved.and_then(|saved| saved.study_of(journeys, recipe.seed));
     let learner = match saved {
         None => Learner::new(prepare(journeys, recipe.reading)?, &recipe.network, seed)?,
-        Some(Saved { model, .. }) => for_saved(model, journeys, recipe)?,
+        Some(Saved { model, .. }) => for_saved(model, study.as_deref(), journeys, recipe)?,
     };
     if let Some(reason) = saved.is_none().then(|| cannot_learn(&learner)).flatten() {
         return Ok(Attempt::CannotLearn(reason));
@@ -99,20 +94,32 @@ pub(super) async fn run(
     let (compute, device_notice) = checked_compute(&learner, recipe, host).await?;
     let Trained { model, held_out, losses } = match saved {
         None => learner.train(&compute, training).await?,
-        Some(Saved { model, .. }) => Trained { model: model.clone(), held_out: model.clone(), losses: Vec::new() },
+        Some(Saved { model, .. }) => {
+            let held_out = study.as_ref().and_then(|study| study.held_out.clone());
+            let held_out = held_out.map(|weights| model.with_weights(weights).map(Rc::new)).transpose()?;
+            let losses = study.as_ref().map(|study| study.losses.clone()).unwrap_or_default();
+            Trained { model: model.clone(), held_out: held_out.unwrap_or(model.clone()), losses }
+        }
     };
 
     let (prepared, monitor) = (learner.prepared.clone(), Monitor::new(host, Stage::Credit));
     let scorer = Scorer::new(model.clone(), prepared.journeys.clone(), &compute)?;
+    let cases = cases(&scorer, |_| 1.0);
+    let splits = counterfactual::credit(&scorer, &cases, seed, monitor.span(0.0, 0.9)).await?;
+    let attention = counterfactual::attention(&scorer, &cases, monitor.span(0.9, 1.0)).await?;
     Ok(Attempt::Ran(Rc::new(NetworkStage {
-        credit: counterfactual::credit(&scorer, |_| 1.0, seed, monitor.span(0.0, 0.9)).await?,
-        attention: counterfactual::attention(&scorer, monitor.span(0.9, 1.0)).await?,
+        credit: splits.tally(&prepared.journeys, |_| 1.0),
+        attention: attention.tally(&prepared.journeys, |_| 1.0),
+        last_hour: counterfactual::last_hour(&prepared.journeys, &cases, &splits),
+        splits: Rc::new(splits),
         scorer: Scorer::new(model, prepared.journeys.clone(), &Compute::cpu())?,
         rare_channels: Vocabulary::rare_channels(&prepared.journeys),
         notices: prepared.notices.iter().chain(&learner.notices).chain(&device_notice).cloned().collect(),
         saved_evidence: saved.and_then(|saved| saved.evidence),
         split: learner.split.clone(),
-        learner: saved.is_none().then_some(learner),
+        learner: (saved.is_none() || study.is_some()).then_some(learner),
+        is_loaded: saved.is_some(),
+        study,
         prepared,
         compute,
         held_out,
@@ -121,7 +128,7 @@ pub(super) async fn run(
 }
 
 /// The journeys read as the saved model's were, with notices of what it does not know.
-fn for_saved(model: &Model, journeys: &Rc<Journeys>, recipe: &Recipe) -> Outcome<Learner> {
+fn for_saved(model: &Model, study: Option<&Study>, journeys: &Rc<Journeys>, recipe: &Recipe) -> Outcome<Learner> {
     if recipe.reading.is_some_and(|reading| reading != model.reading) {
         return Err(Problem::new(
             "The saved model was trained with the other `reading`. Leave that setting out, or train again.",
@@ -129,6 +136,9 @@ fn for_saved(model: &Model, journeys: &Rc<Journeys>, recipe: &Recipe) -> Outcome
     }
     let mut learner =
         Learner::with_settings(prepare(journeys, Some(model.reading))?, model.settings.clone(), Seed::new(recipe.seed));
+    if let Some(study) = study {
+        return Ok(Learner { notices: study.notices.clone(), ..learner });
+    }
     let notices = &mut learner.notices;
     notices.push("Scored with the saved model, without training, so there are no intervals.".to_owned());
     let unseen = model.vocabulary.unseen_channels(journeys);

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::network_stage::NetworkStage;
+use super::reading::Read;
 use crate::domain::{
-    ByChannel, Evidence, ModelKind, NetworkReport, Outcome, Problem, Reading, Recipe, Results, Scores,
+    ByChannel, Evidence, ModelKind, NetworkReport, Outcome, Problem, Reading, Recipe, Response, Responses, Results, Scores,
 };
 use crate::engine::credit::{Classic, by_channel};
 use crate::engine::evaluate::evidence;
 use crate::engine::evaluate::intervals::{Resample, with_intervals};
-use crate::engine::journeys::Assembled;
+use crate::engine::journeys::channel_kinds::is_direct;
 use crate::protocol::Scope;
 
 const NO_TIMES: &str = "Time decay needs times, and this file has none.";
@@ -19,10 +20,12 @@ pub(super) struct Checks {
     pub test: Scores,
     pub evidence_z: Option<f64>,
     pub resamples: Option<Rc<Vec<Resample>>>,
+    pub responses: Option<Rc<Vec<Response>>>,
 }
 
-pub(super) fn before_network(assembled: &Assembled, classic: &Classic, recipe: &Recipe) -> Results {
-    let mut notices = assembled.notices.clone();
+pub(super) fn before_network(read: &Read, classic: &Classic, recipe: &Recipe) -> Results {
+    let assembled = &read.assembled;
+    let mut notices = [&assembled.notices[..], &read.spend_notices].concat();
     if recipe.models.is_some()
         && recipe.wants(ModelKind::TimeDecay)
         && !classic.tallies.contains_key(&ModelKind::TimeDecay)
@@ -42,6 +45,10 @@ pub(super) fn before_network(assembled: &Assembled, classic: &Classic, recipe: &
         recommended: classic.tallies.keys().next().copied().unwrap_or(ModelKind::LastTouch),
         network: None,
         no_network: None,
+        direct: assembled.journeys.channels.iter().find(|name| is_direct(name)).cloned(),
+        spend: read.spend.clone(),
+        responses: None,
+        budget: None,
         notices,
     }
 }
@@ -56,7 +63,7 @@ pub(super) fn require_a_model(results: Results, scope: Scope) -> Outcome<Results
 }
 
 pub(super) fn with_network(mut results: Results, network: &NetworkStage, checks: &Checks, recipe: &Recipe) -> Results {
-    let (journeys, tally) = (&network.prepared.journeys, &network.credit.tally);
+    let (journeys, tally) = (&network.prepared.journeys, &network.credit);
     let credit = checks
         .resamples
         .as_ref()
@@ -76,6 +83,11 @@ pub(super) fn with_network(mut results: Results, network: &NetworkStage, checks:
     {
         results.recommended = first;
     }
+    let named = |responses: &[Response]| by_channel(journeys, responses.iter().copied());
+    results.responses = checks.responses.as_ref().map(|estimate| Responses {
+        estimate: named(estimate),
+        resamples: checks.resamples.iter().flat_map(|all| all.iter()).map(|one| named(&one.responses)).collect(),
+    });
     let reading = network.prepared.reading;
     results.network = Some(NetworkReport {
         device: network.compute.kind,
@@ -84,11 +96,12 @@ pub(super) fn with_network(mut results: Results, network: &NetworkStage, checks:
         evidence_z: checks.evidence_z,
         test: checks.test,
         hyperparameters: network.scorer.model.settings.clone(),
-        loaded: network.learner.is_none(),
+        loaded: network.is_loaded,
+        trained_elsewhere: network.learner.is_none(),
         losses: network.losses.clone(),
         rare_channels: network.rare_channels.clone(),
         last_hour: if reading == Reading::Timed {
-            by_channel(journeys, network.credit.last_hour.iter().copied())
+            by_channel(journeys, network.last_hour.iter().copied())
         } else {
             ByChannel::new()
         },

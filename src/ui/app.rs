@@ -3,11 +3,14 @@
 use leptos::ev;
 use leptos::prelude::*;
 
+use super::budget::BudgetScreen;
 use super::channels::ChannelsScreen;
 use super::customers::CustomersScreen;
 use super::data::DataScreen;
 use super::file_choice::DropTarget;
 use super::model::ModelScreen;
+use super::paths::PathsScreen;
+use super::report::ReportScreen;
 use super::route::Screen;
 use super::session::Session;
 use super::start::StartScreen;
@@ -22,7 +25,13 @@ pub fn App() -> impl IntoView {
         address.set(Screen::current());
         window().scroll_to_with_x_and_y(0.0, 0.0);
     });
-    let has_files = Memo::new(move |_| !session.files.read().is_empty());
+    window_event_listener(ev::beforeunload, move |event| {
+        if untrack(|| session.has_files() && !session.is_saved.get()) {
+            event.prevent_default();
+        }
+    });
+    session.reopen();
+    let has_files = Memo::new(move |_| session.has_files());
     let screen = Memo::new(move |_| if has_files.get() { address.get() } else { Screen::Start });
     Effect::new(move || document().set_title(&format!("{} · Touchstone", screen.get().label())));
 
@@ -52,7 +61,10 @@ pub fn App() -> impl IntoView {
                 Screen::Data => DataScreen().into_any(),
                 Screen::Channels => ChannelsScreen().into_any(),
                 Screen::Customers => CustomersScreen().into_any(),
+                Screen::Paths => PathsScreen().into_any(),
+                Screen::Budget => BudgetScreen().into_any(),
                 Screen::Model => ModelScreen().into_any(),
+                Screen::Report => ReportScreen().into_any(),
             }}
         </main>
     }

@@ -16,11 +16,11 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Engine;
 
-    #[wasm_bindgen(method, js_name = open)]
-    fn open_array(this: &Engine, files: Array);
+    #[wasm_bindgen(method, js_name = warmUp)]
+    pub fn warm_up(this: &Engine);
 
     #[wasm_bindgen(method)]
-    fn request(this: &Engine, request: JsValue, on_event: &Closure<dyn Fn(JsValue)>) -> Promise;
+    fn request(this: &Engine, request: JsValue, files: Array, on_event: &Closure<dyn Fn(JsValue)>) -> Promise;
 }
 
 pub enum Failure {
@@ -30,17 +30,13 @@ pub enum Failure {
 }
 
 impl Engine {
-    pub fn open(&self, files: &[File]) {
-        self.open_array(files.iter().collect());
-    }
-
-    pub async fn ask(&self, request: &Request, on_event: impl Fn(Event) + 'static) -> Result<Answer, Failure> {
+    pub async fn ask(&self, request: &Request, files: &[File], on_event: impl Fn(Event) + 'static) -> Result<Answer, Failure> {
         let crash = |error: serde_wasm_bindgen::Error| Failure::Crash(error.to_string());
         let listener = Closure::new(move |event| match serde_wasm_bindgen::from_value(event) {
             Ok(event) => on_event(event),
             Err(error) => web_sys::console::error_1(&error.into()),
         });
-        let answer = JsFuture::from(self.request(to_js(request).map_err(crash)?, &listener)).await.map_err(failure)?;
+        let answer = JsFuture::from(self.request(to_js(request).map_err(crash)?, files.iter().collect(), &listener)).await.map_err(failure)?;
         serde_wasm_bindgen::from_value(answer).map_err(crash)
     }
 }

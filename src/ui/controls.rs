@@ -31,12 +31,12 @@ fn menu(label: String, names: Vec<String>, place: Signal<Option<usize>>, choose:
 
 /// Text, a number or a date, as `kind` says. It is set on Enter or on leaving the field.
 pub fn input(
-    label: &'static str,
+    label: impl Into<String>,
     kind: &'static str,
     get: impl Fn() -> String + Send + Sync + 'static,
     set: impl Fn(String) + 'static,
 ) -> AnyView {
-    fn field(label: &'static str, kind: &'static str, value: Signal<String>, set: Box<dyn Fn(String)>) -> AnyView {
+    fn field(label: String, kind: &'static str, value: Signal<String>, set: Box<dyn Fn(String)>) -> AnyView {
         let value = Memo::new(move |_| value.get());
         let changed = move |event: web_sys::Event| {
             let input = event_target::<web_sys::HtmlInputElement>(&event);
@@ -54,7 +54,7 @@ pub fn input(
         }
         .into_any()
     }
-    field(label, kind, Signal::derive(get), Box::new(set))
+    field(label.into(), kind, Signal::derive(get), Box::new(set))
 }
 
 /// Text that is not a number of this type changes nothing.
@@ -67,14 +67,14 @@ pub fn number<T: std::str::FromStr + ToString>(
 }
 
 pub fn checkbox(
-    label: &'static str,
+    label: impl Into<String>,
     get: impl Fn() -> bool + Send + Sync + 'static,
     set: impl Fn(bool) + 'static,
 ) -> AnyView {
     view! {
         <label class="check">
             <input type="checkbox" prop:checked=get on:change:target=move |event| set(event.target().checked()) />
-            {label}
+            <span>{label.into()}</span>
         </label>
     }
     .into_any()

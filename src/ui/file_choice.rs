@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use wasm_bindgen::JsCast;
-use web_sys::{DragEvent, File, FileList, HtmlAnchorElement, Url};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, DragEvent, File, FileList, HtmlAnchorElement, Url};
 
+use super::glue;
 use super::route::Screen;
-use super::session::session;
+use super::session::{Session, session};
 use crate::domain::words;
 
 fn files_of(list: Option<FileList>) -> Vec<File> {
@@ -17,8 +18,18 @@ pub fn text_file(name: &str, text: &str) -> Option<File> {
     File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).ok()
 }
 
-pub fn download(name: &str, text: &str) -> Option<()> {
-    let address = Url::create_object_url_with_blob(&text_file(name, text)?.into()).ok()?;
+/// Saves a file once it has been made, or says why it could not be.
+pub fn download_made(session: Session, name: String, made: impl Future<Output = Result<Blob, JsValue>> + 'static) {
+    leptos::task::spawn_local(async move {
+        match made.await {
+            Ok(bytes) => _ = download(&name, &bytes),
+            Err(error) => session.refusal.set(Some(format!("{name} could not be made: {}", glue::message_of(&error)))),
+        }
+    });
+}
+
+pub fn download(name: &str, bytes: &Blob) -> Option<()> {
+    let address = Url::create_object_url_with_blob(bytes).ok()?;
     let link: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
     link.set_href(&address);
     link.set_download(name);
@@ -74,8 +85,10 @@ pub fn DropTarget() -> impl IntoView {
             return;
         }
         event.prevent_default();
-        if session.files.with_untracked(Vec::is_empty) || Screen::current() == Screen::Start {
+        if !untrack(|| session.has_files()) || Screen::current() == Screen::Start {
             session.open(files);
+        } else if Screen::current() == Screen::Budget && files.iter().all(|file| !file.name().ends_with(".touchstone")) {
+            session.add_files(files);
         } else {
             waiting.set(files);
         }

@@ -2,14 +2,19 @@
 
 mod app;
 mod bridge;
+mod budget;
 mod channels;
 mod charts;
 mod controls;
 mod customers;
 mod data;
 mod file_choice;
+mod glue;
+mod kept;
 mod model;
 mod parts;
+mod paths;
+mod report;
 mod route;
 mod session;
 mod start;

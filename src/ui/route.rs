@@ -8,11 +8,14 @@ pub enum Screen {
     Data,
     Channels,
     Customers,
+    Paths,
+    Budget,
     Model,
+    Report,
 }
 
 impl Screen {
-    pub const TABS: [Self; 4] = [Self::Data, Self::Channels, Self::Customers, Self::Model];
+    pub const TABS: [Self; 7] = [Self::Data, Self::Channels, Self::Customers, Self::Paths, Self::Budget, Self::Model, Self::Report];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -20,7 +23,10 @@ impl Screen {
             Self::Data => "Data",
             Self::Channels => "Channels",
             Self::Customers => "Customers",
+            Self::Paths => "Paths",
+            Self::Budget => "Budget",
             Self::Model => "Model",
+            Self::Report => "Report",
         }
     }
 

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::file_choice::FileButton;
+use super::kept::KeptProjects;
 use super::session::session;
 
 const EVENT_LOG: &str = "customer  time              channel      conversion
@@ -25,13 +26,14 @@ pub fn StartScreen() -> impl IntoView {
             </p>
             <div class="drop-zone">
                 <strong>"Drop a journey export here"</strong>
-                <span class="muted">"CSV, Excel, Parquet or JSON Lines, zipped or not. Add an orders file, a saved model or a recipe beside it."</span>
+                <span class="muted">"CSV, Excel, Parquet or JSON Lines, zipped or not. Add orders or spend beside it, or open a saved project."</span>
                 <div class="row">
                     <FileButton label="Choose files" primary=true on_files=move |files| session.open(files) />
                     <button on:click=move |_| session.open_sample()>"See the sample"</button>
                 </div>
             </div>
         </section>
+        <KeptProjects />
         <div class="columns">
             <section class="card">
                 <h2>"An event log"</h2>

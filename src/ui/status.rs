@@ -20,6 +20,13 @@ pub fn Status() -> impl IntoView {
     };
     view! {
         {move || session.remark.get().map(remark)}
+        {move || session.refusal.get().map(|message| view! {
+            <div class="banner problem" role="alert">
+                <p>{message}</p>
+                <button on:click=move |_| session.refusal.set(None)>"Dismiss"</button>
+            </div>
+        })}
+        <Show when=move || session.opening.get() != 0><div class="working"><span role="status">"Opening…"</span></div></Show>
         {move || match activity.get() {
             Activity::Idle => ().into_any(),
             Activity::Working => Working().into_any(),
@@ -38,7 +45,7 @@ pub fn Status() -> impl IntoView {
             Activity::Cancelled => view! {
                 <div class="banner" role="status">
                     <p>"Stopped. Whatever had finished is still shown."</p>
-                    <Show when=move || !session.files.read().is_empty()>
+                    <Show when=move || session.has_files()>
                         <button on:click=move |_| session.analyse()>"Carry on"</button>
                     </Show>
                 </div>

@@ -6,7 +6,7 @@ use js_sys::Uint8Array;
 use web_sys::{File, FileReaderSync};
 
 use crate::domain::Problem;
-use crate::engine::table::Input;
+use crate::engine::table::{Input, seek_target};
 
 pub(super) fn input(file: File) -> Input {
     Input::new(file.name(), file.size() as u64, move || Box::new(Slices { file: file.clone(), position: 0 }))
@@ -34,12 +34,7 @@ impl Read for Slices {
 
 impl Seek for Slices {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::End(offset) => (self.file.size() as u64).checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        self.position = seek_target(to, self.position, self.file.size() as u64)?;
         Ok(self.position)
     }
 }

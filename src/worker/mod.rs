@@ -5,6 +5,7 @@ mod files;
 mod host;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use futures::future::{AbortHandle, Abortable};
@@ -26,8 +27,8 @@ struct Incoming {
     request: Request,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     files: js_sys::Array,
-    /// Changes when the files do: each message brings new `File` objects for the same ones.
-    files_id: u32,
+    /// Each message brings new `File` objects, and these say which are the same files as before.
+    file_ids: Vec<u32>,
     /// Why an earlier worker gave up on the GPU.
     gpu_failure: Option<String>,
 }
@@ -46,7 +47,7 @@ enum Outgoing {
 #[derive(Default)]
 struct State {
     project: Rc<Project>,
-    files: (u32, Rc<[Input]>),
+    files: BTreeMap<u32, Input>,
     /// Long work runs one request at a time; a new one ends the last.
     long_work: Option<(u32, AbortHandle)>,
 }
@@ -80,24 +81,26 @@ pub fn start() {
     post(&Outgoing::Ready(()));
 }
 
-fn receive(Incoming { id, request, files, files_id, gpu_failure }: Incoming) {
+fn receive(Incoming { id, request, files, file_ids, gpu_failure }: Incoming) {
     let is_long = matches!(
         request,
         Request::Analyze { .. }
             | Request::Run(_)
             | Request::Estimate(_)
-            | Request::Export(Export::Sample)
+            | Request::Export(Export::Sample | Export::Scores(_) | Export::TouchCredit | Export::Project { .. })
             | Request::Cancel
     );
     let (handle, registration) = AbortHandle::new_pair();
     let (project, inputs) = STATE.with_borrow_mut(|state| {
-        if state.files.0 != files_id {
-            state.files = (files_id, files.iter().map(|file| files::input(file.unchecked_into())).collect());
+        if matches!(request, Request::Analyze { .. }) {
+            state.files.retain(|id, _| file_ids.contains(id));
         }
+        let input = |(file, id): (JsValue, u32)| state.files.entry(id).or_insert_with(|| files::input(file.unchecked_into())).clone();
+        let inputs: Vec<Input> = files.iter().zip(file_ids).map(input).collect();
         if is_long && let Some((_, earlier)) = state.long_work.replace((id, handle)) {
             earlier.abort();
         }
-        (state.project.clone(), state.files.1.clone())
+        (state.project.clone(), inputs)
     });
     wasm_bindgen_futures::spawn_local(async move {
         let host = WorkerHost::new(id, gpu_failure);

@@ -1,115 +1,89 @@
 //! The network's two kinds of credit: what it says without each channel, and where it attends.
 
-use super::{Amount, Tally};
-use crate::domain::{Outcome, Reading};
-use crate::engine::journeys::{ChannelId, Conversion, HOUR_IN_DAYS};
+use super::Splits;
+use super::ablation::{Case, ablate};
+use crate::domain::Outcome;
+use crate::engine::journeys::{HOUR_IN_DAYS, Journeys};
 use crate::engine::network::{Objective, Query, Scorer};
 use crate::engine::shapley::{Game, members, players};
 use crate::engine::{Monitor, Seed};
 
-/// Coalitions scored at a time, which bounds the memory.
-const ROUND: usize = 16_384;
-
-pub struct Counterfactual {
-    pub tally: Tally,
-    /// For each channel, its conversions where it came within an hour of the conversion.
-    pub last_hour: Vec<f64>,
-}
-
-/// A conversion that has touches, with its part of the totals.
-struct Case<'a> {
-    query: Query,
-    conversion: &'a Conversion,
-    amount: Amount,
-}
-
-fn cases<'a>(scorer: &'a Scorer, share_of: impl Fn(usize) -> f64, tally: &mut Tally) -> Vec<Case<'a>> {
-    let (model, journeys, mut cases) = (&scorer.model, &scorer.journeys, Vec::new());
-    for (journey, conversion) in journeys.converting().filter(|(journey, _)| share_of(journey.customer) > 0.0) {
-        let amount = Amount::from(conversion) * share_of(journey.customer);
-        match Query::before(model, journeys, &journey, conversion) {
-            Some(query) => cases.push(Case { query: query.at(model, conversion), conversion, amount }),
-            None => tally.unattributed += amount,
-        }
-    }
-    cases
-}
-
-pub async fn attention(scorer: &Scorer, monitor: Monitor<'_>) -> Outcome<Tally> {
-    let mut tally = Tally::new(&scorer.journeys);
-    let cases = cases(scorer, |_| 1.0, &mut tally);
+/// For each case, its attention to each touch.
+pub async fn attention_weights(scorer: &Scorer, cases: &[Case<'_>], monitor: Monitor<'_>) -> Outcome<Vec<Vec<f64>>> {
     let queries: Vec<Query> = cases.iter().map(|case| case.query.clone()).collect();
-    for (case, answer) in cases.iter().zip(scorer.attend(&queries, monitor).await?) {
-        let channels = &scorer.journeys.touch_channels[case.query.touches.clone()];
-        channels.iter().zip(answer.attention).for_each(|(&channel, weight)| tally.add(channel, case.amount * weight));
+    Ok(scorer.attend(&queries, monitor).await?.into_iter().map(|answer| answer.attention).collect())
+}
+
+pub async fn attention(scorer: &Scorer, cases: &[Case<'_>], monitor: Monitor<'_>) -> Outcome<Splits> {
+    let mut splits = Splits::new(false);
+    for (case, weights) in cases.iter().zip(attention_weights(scorer, cases, monitor).await?) {
+        splits.set(case.index, case.channels.iter().copied().zip(weights));
     }
-    Ok(tally)
+    Ok(splits)
 }
 
-/// One conversion's game over its channels.
-struct Play {
-    channels: Vec<ChannelId>,
-    game: Game,
-    /// For each coalition, its query in this round; `None` if it is worth nothing.
-    queries: Vec<Option<usize>>,
+/// For each conversion, the Shapley value over its channels of the network's output, as a part of the full output.
+pub async fn credit(scorer: &Scorer, cases: &[Case<'_>], seed: Seed, monitor: Monitor<'_>) -> Outcome<Splits> {
+    let mut splits = Splits::new(scorer.model.objective() == Objective::Rate);
+    let ask = |case: &Case| {
+        let (channels, places) = players(case.channels);
+        let game = Game::new(channels.len(), seed.nth(case.query.touches.end));
+        let sets = game.coalitions().into_iter().map(|coalition| members(&places, coalition)).collect();
+        ((channels, game), sets)
+    };
+    let take = |case: &Case, (channels, game): (Vec<_>, Game), worths: &[f64]| {
+        splits.set(case.index, channels.into_iter().zip(game.values(worths)));
+    };
+    ablate(scorer, cases, ask, take, monitor).await?;
+    Ok(splits)
 }
 
-/// For each conversion, the Shapley value over its channels of the network's output, as a part of
-/// the full output. `share_of` says how much each customer counts.
-pub async fn credit(
+/// For each channel, its conversions where it came within an hour of the conversion.
+pub fn last_hour(journeys: &Journeys, cases: &[Case], splits: &Splits) -> Vec<f64> {
+    let mut conversions = vec![0.0; journeys.channels.len()];
+    for case in cases {
+        let days = &journeys.touch_days[case.query.touches.clone()];
+        let late = &case.channels[days.partition_point(|day| case.conversion.day - day > HOUR_IN_DAYS)..];
+        for (channel, share) in splits.of(case.index).iter().filter(|(channel, _)| late.contains(channel)) {
+            conversions[channel.index()] += case.weight * share;
+        }
+    }
+    conversions
+}
+
+/// Shares each channel's credit among its touches, by their own game with the other channels present.
+/// `take` hears each touch's part of the conversion.
+pub async fn by_touch(
     scorer: &Scorer,
-    share_of: impl Fn(usize) -> f64,
+    cases: &[Case<'_>],
+    splits: &Splits,
     seed: Seed,
+    mut take: impl FnMut(&Case, &[f64]),
     monitor: Monitor<'_>,
-) -> Outcome<Counterfactual> {
-    let (journeys, objective) = (&scorer.journeys, scorer.model.objective());
-    let mut tally = Tally::new(journeys);
-    let cases = cases(scorer, share_of, &mut tally);
-    let (mut baseline, mut last_hour, mut done) = (Amount::default(), vec![0.0; journeys.channels.len()], 0);
-
-    while done < cases.len() {
-        let (mut plays, mut queries) = (Vec::new(), Vec::new());
-        while let Some(case) = cases.get(done + plays.len()).filter(|_| queries.len() < ROUND) {
-            plays.push(set_up(scorer, &case.query, seed, &mut queries));
+) -> Outcome<()> {
+    let ask = |case: &Case| {
+        let (mut games, mut sets) = (Vec::new(), Vec::new());
+        for &(channel, share) in splits.of(case.index) {
+            let own: Vec<usize> = (0..case.channels.len()).filter(|&touch| case.channels[touch] == channel).collect();
+            let (game, start) = (Game::new(own.len(), seed), sets.len());
+            let keep = |coalition: u64| {
+                let kept = own.iter().enumerate().map(|(player, touch)| (coalition >> player & 1) << touch);
+                kept.fold(!case.touches_of(channel), |bits, bit| bits | bit)
+            };
+            sets.extend(game.coalitions().into_iter().map(keep));
+            games.push((share, own, game, start..sets.len()));
         }
-        let fraction = |cases_done: usize| cases_done as f64 / cases.len() as f64;
-        let answers = scorer.now(&queries, monitor.span(fraction(done), fraction(done + plays.len()))).await?;
-        for (case, play) in cases[done..].iter().zip(&plays) {
-            let worth = |z: f64| if objective == Objective::Rate { z.exp() } else { scorer.probability(z) };
-            let worths: Vec<f64> =
-                play.queries.iter().map(|query| query.map_or(0.0, |query| worth(answers[query].z))).collect();
-            let full = worths[worths.len() - 1];
-            baseline += case.amount * (worths[0] / full);
-            for (&channel, value) in play.channels.iter().zip(play.game.values(&worths)) {
-                tally.add(channel, case.amount * (value / full));
-                let is_last_hour = |touch: usize| {
-                    journeys.touch_channels[touch] == channel
-                        && case.conversion.day - journeys.touch_days[touch] <= HOUR_IN_DAYS
-                };
-                if case.query.touches.clone().any(is_last_hour) {
-                    last_hour[channel.index()] += case.amount.conversions * value / full;
-                }
-            }
+        (games, sets)
+    };
+    let share_out = |case: &Case, games: Vec<(f64, Vec<usize>, Game, std::ops::Range<usize>)>, worths: &[f64]| {
+        let mut parts = vec![0.0; case.channels.len()];
+        for (share, own, game, range) in games {
+            // Sizes, and never quite zero, so that touches which cancel out still share their channel's credit.
+            let sizes: Vec<f64> = game.values(&worths[range]).iter().map(|value| value.abs() + 1e-12).collect();
+            let total: f64 = sizes.iter().sum();
+            own.into_iter().zip(sizes).for_each(|(touch, size)| parts[touch] = share * size / total);
         }
-        done += plays.len();
-    }
-    tally.baseline = (objective == Objective::Rate).then_some(baseline);
-    Ok(Counterfactual { tally, last_hour })
-}
-
-fn set_up(scorer: &Scorer, query: &Query, seed: Seed, queries: &mut Vec<Query>) -> Play {
-    let (channels, places) = players(&scorer.journeys.touch_channels[query.touches.clone()]);
-    let game = Game::new(channels.len(), seed.nth(query.touches.end));
-    let can_convert = |coalition: u64| match (scorer.model.objective(), scorer.model.reading) {
-        (Objective::Rate, _) => true,
-        // Without the channel of the touch that it is recorded on, the conversion has nowhere to happen.
-        (Objective::Outcome, Reading::OnTouch) => coalition >> places[places.len() - 1] & 1 == 1,
-        (Objective::Outcome, Reading::Timed) => coalition != 0,
+        take(case, &parts);
     };
-    let mut ask = |coalition: u64| {
-        queries.push(query.keeping(members(&places, coalition)));
-        queries.len() - 1
-    };
-    let asked = game.coalitions().into_iter().map(|coalition| can_convert(coalition).then(|| ask(coalition))).collect();
-    Play { channels, game, queries: asked }
+    ablate(scorer, cases, ask, share_out, monitor).await
 }

@@ -1,12 +1,16 @@
 //! Shares conversions and revenue among channels, in each model's way.
 
+pub mod ablation;
 pub mod counterfactual;
 mod markov;
 mod markov_order;
+pub mod response;
 pub mod rules;
 mod set_shapley;
+mod splits;
 mod tally;
 
+pub use splits::Splits;
 pub use tally::{Amount, Tally, by_channel};
 
 use std::collections::BTreeMap;
@@ -39,7 +43,7 @@ pub async fn classic(journeys: &Journeys, recipe: &Recipe, monitor: Monitor<'_>)
                 Some(tally)
             }
             ModelKind::Shapley => Some(set_shapley::credit(journeys, monitor).await),
-            _ => rules::Rule::of(model, recipe, journeys).map(|rule| rule.credit(journeys, |_| 1.0)),
+            _ => rules::Rule::of(model, recipe, journeys).map(|rule| rule.splits(journeys).tally(journeys, |_| 1.0)),
         };
         classic.tallies.extend(tally.map(|tally| (model, tally)));
     }

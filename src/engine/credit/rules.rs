@@ -1,6 +1,6 @@
 //! The six rule-based models.
 
-use super::{Amount, Tally};
+use super::Splits;
 use crate::domain::{ModelKind, Recipe};
 use crate::engine::journeys::channel_kinds::is_direct;
 use crate::engine::journeys::{ChannelId, Journeys};
@@ -32,21 +32,16 @@ impl Rule {
         })
     }
 
-    /// `share_of` says how much each customer counts.
-    pub fn credit(&self, journeys: &Journeys, share_of: impl Fn(usize) -> f64) -> Tally {
-        let (mut tally, mut weights) = (Tally::new(journeys), Vec::new());
-        for (journey, conversion) in journeys.converting() {
-            let amount = Amount::from(conversion) * share_of(journey.customer);
+    pub fn splits(&self, journeys: &Journeys) -> Splits {
+        let (mut splits, mut weights) = (Splits::new(false), Vec::new());
+        for (index, (journey, _)) in journeys.converting().enumerate().filter(|(_, (journey, _))| !journey.touches.is_empty()) {
             let channels = &journeys.touch_channels[journey.touches.clone()];
-            if channels.is_empty() {
-                tally.unattributed += amount;
-                continue;
-            }
             self.weigh(channels, &journeys.touch_days[journey.touches], &mut weights);
             let total: f64 = weights.iter().sum();
-            channels.iter().zip(&weights).for_each(|(&channel, weight)| tally.add(channel, amount * (weight / total)));
+            let parts = channels.iter().zip(&weights).map(|(&channel, weight)| (channel, weight / total));
+            splits.set(index, parts.filter(|&(_, share)| share > 0.0));
         }
-        tally
+        splits
     }
 
     /// A weight for each touch, at least one of them positive.

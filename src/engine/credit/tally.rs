@@ -2,11 +2,13 @@
 
 use std::ops::{AddAssign, Mul};
 
+use serde::{Deserialize, Serialize};
+
 use crate::domain::{ByChannel, Credit, ratio};
 use crate::engine::journeys::{ChannelId, Conversion, Journeys};
 
 /// Revenue follows conversions, so the two travel together.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Amount {
     pub conversions: f64,
     pub revenue: f64,
@@ -33,7 +35,7 @@ impl Mul<f64> for Amount {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tally {
     pub channels: Vec<Amount>,
     pub baseline: Option<Amount>,

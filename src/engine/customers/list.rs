@@ -4,12 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Predictions;
-use crate::domain::{CustomerPage, CustomerQuery, CustomerRow, CustomerSort};
+use crate::domain::{CustomerFilter, CustomerQuery, CustomerRow, CustomerSort, Outcome};
 use crate::engine::Monitor;
+use crate::engine::explore::takes_route;
 use crate::engine::journeys::Journeys;
+use crate::engine::network::Segments;
 
 const LATEST_TOUCHES: usize = 6;
-const MOST_ROWS_A_PAGE: usize = 500;
+
+type Found = (CustomerFilter, CustomerSort, Rc<[u32]>);
 
 pub struct CustomerList {
     journeys: Rc<Journeys>,
@@ -19,7 +22,7 @@ pub struct CustomerList {
     /// Every id in lower case, each ending in a line feed, and where each ends.
     search_text: (String, Vec<u32>),
     /// The last search, kept while the user scrolls.
-    found: RefCell<Option<(String, CustomerSort, Rc<[u32]>)>>,
+    found: RefCell<Option<Found>>,
 }
 
 impl CustomerList {
@@ -55,37 +58,58 @@ impl CustomerList {
         list
     }
 
-    pub fn page(&self, query: &CustomerQuery) -> CustomerPage {
-        let order = self.matches(&query.search.trim().to_lowercase(), query.sort);
+    /// How many customers match, and those on the page.
+    pub fn page(&self, query: &CustomerQuery, segments: &Segments) -> Outcome<(usize, Vec<usize>)> {
+        let order = self.matches(&query.filter, query.sort, segments)?;
         let at = |place: usize| order[if query.ascending { place } else { order.len() - 1 - place }] as usize;
-        let places = (query.offset..order.len()).take(query.limit.min(MOST_ROWS_A_PAGE));
-        CustomerPage {
-            matches: order.len(),
-            offset: query.offset,
-            rows: places.map(|place| self.row(at(place))).collect(),
-        }
+        Ok((order.len(), (query.offset..order.len()).take(query.limit).map(at).collect()))
     }
 
-    fn matches(&self, search: &str, sort: CustomerSort) -> Rc<[u32]> {
+    fn matches(&self, filter: &CustomerFilter, sort: CustomerSort, segments: &Segments) -> Outcome<Rc<[u32]>> {
         let order =
             self.orders.iter().find(|(column, _)| *column == sort).map(|(_, order)| order.clone()).unwrap_or_default();
-        if search.is_empty() {
-            return order;
+        if *filter == CustomerFilter::default() {
+            return Ok(order);
         }
-        let mut found = self.found.borrow_mut();
-        found.take_if(|(text, column, _)| text != search || *column != sort);
-        let filter = || {
-            let ((text, ends), mut customer) = (&self.search_text, 0);
-            let mut is_match = vec![false; ends.len()];
-            for (start, _) in text.match_indices(search) {
-                while ends[customer] as usize <= start {
-                    customer += 1;
-                }
-                is_match[customer] = true;
+        if let Some((.., found)) = self.found.borrow().as_ref().filter(|found| (&found.0, found.1) == (filter, sort)) {
+            return Ok(found.clone());
+        }
+        let passes = self.passes(filter, segments)?;
+        let found: Rc<[u32]> = order.iter().copied().filter(|&customer| passes[customer as usize]).collect();
+        self.found.replace(Some((filter.clone(), sort, found.clone())));
+        Ok(found)
+    }
+
+    /// Customers are tested in their own order, which is the order of their memory.
+    fn passes(&self, filter: &CustomerFilter, segments: &Segments) -> Outcome<Vec<bool>> {
+        let (journeys, search) = (&self.journeys, filter.search.trim().to_lowercase());
+        let ((text, ends), mut customer) = (&self.search_text, 0);
+        let mut passes = vec![search.is_empty(); ends.len()];
+        for (start, _) in text.match_indices(&search).take_while(|_| !search.is_empty()) {
+            while ends[customer] as usize <= start {
+                customer += 1;
             }
-            (search.to_owned(), sort, order.iter().copied().filter(|&customer| is_match[customer as usize]).collect())
+            passes[customer] = true;
+        }
+        let mut require = |test: &dyn Fn(usize) -> bool| {
+            passes.iter_mut().enumerate().for_each(|(customer, passes)| *passes = *passes && test(customer));
         };
-        found.get_or_insert_with(filter).2.clone()
+        if filter.segment.is_some() {
+            require(&segments.test(filter.segment.as_ref())?);
+        }
+        if let Some(converted) = filter.converted {
+            require(&|customer| journeys.conversions_of(customer).is_empty() != converted);
+        }
+        if filter.least_chance > 0.0 {
+            require(&|customer| self.value(customer, CustomerSort::Probability) >= Some(filter.least_chance));
+        }
+        if let Some(channel) = filter.channel.as_deref().map(|name| journeys.channel(name)) {
+            require(&|customer| channel.is_some_and(|id| journeys.touch_channels[journeys.touches_of(customer)].contains(&id)));
+        }
+        if let Some(route) = &filter.route {
+            require(&takes_route(journeys, route));
+        }
+        Ok(passes)
     }
 
     fn value(&self, customer: usize, column: CustomerSort) -> Option<f64> {
@@ -102,7 +126,7 @@ impl CustomerList {
         }
     }
 
-    fn row(&self, customer: usize) -> CustomerRow {
+    pub fn row(&self, customer: usize) -> CustomerRow {
         let journeys = &self.journeys;
         let channels = &journeys.touch_channels[journeys.touches_of(customer)];
         CustomerRow {
@@ -117,6 +141,7 @@ impl CustomerList {
             revenue: self.value(customer, CustomerSort::Revenue).unwrap_or(0.0),
             probability: self.value(customer, CustomerSort::Probability),
             expected_revenue: self.value(customer, CustomerSort::ExpectedRevenue),
+            next_touch: None,
         }
     }
 }

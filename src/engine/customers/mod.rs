@@ -1,9 +1,12 @@
 //! Every customer's probability, and the reasons for any one of them.
 
 mod list;
+mod next_touch;
 mod scorecard;
+mod what_if;
 
 pub use list::CustomerList;
+pub use next_touch::next_touches;
 pub use scorecard::scorecard;
 
 use super::Monitor;

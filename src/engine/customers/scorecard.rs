@@ -1,17 +1,32 @@
 //! Splits one customer's prediction, in log₂ odds, among their attributes and touches.
 
 use super::Predictions;
-use crate::domain::{Outcome, ScorePart, Scorecard, ScoredTouch, Stage, log2_odds, probability_of};
+use super::what_if::suppose;
+use crate::domain::{Outcome, ScorePart, Scorecard, ScoredTouch, Stage, WhatIf, log2_odds, probability_of};
 use crate::engine::journeys::Clock;
-use crate::engine::network::{Objective, Query, Scorer};
+use crate::engine::network::{Objective, Query, Scorer, Segments};
 use crate::engine::shapley::Game;
 use crate::engine::table::time;
 use crate::engine::{Monitor, Seed, Unobserved};
 
-pub async fn scorecard(scorer: &Scorer, predictions: &Predictions, customer: usize, seed: Seed) -> Outcome<Scorecard> {
+pub async fn scorecard(
+    scorer: &Scorer,
+    segments: &Segments,
+    predictions: &Predictions,
+    customer: usize,
+    edit: Option<&WhatIf>,
+    seed: Seed,
+) -> Outcome<Scorecard> {
+    let (query, converted) = Query::for_customer(&scorer.model, &scorer.journeys, customer);
+    let supposed = edit.map(|edit| suppose(scorer, segments, &query, edit)).transpose()?;
+    let (scorer, query) = supposed.as_ref().map_or((scorer, &query), |(scorer, query)| (scorer, query));
+    let segments = edit.map_or_else(|| segments.of(customer), |edit| edit.segments.clone());
+    Ok(Scorecard { converted, segments, ..explain(scorer, predictions, query, seed).await? })
+}
+
+async fn explain(scorer: &Scorer, predictions: &Predictions, query: &Query, seed: Seed) -> Outcome<Scorecard> {
     let (journeys, monitor) = (&scorer.journeys, Monitor::new(&Unobserved, Stage::Scoring));
     let is_rate = scorer.model.objective() == Objective::Rate;
-    let (query, converted) = Query::for_customer(&scorer.model, journeys, customer);
     let game = Game::new(query.touches.len(), seed);
     let queries: Vec<Query> = game.coalitions().into_iter().map(|kept| query.keeping(kept)).collect();
     let answers = scorer.ahead(&queries, predictions.horizon_days, monitor).await?;
@@ -19,7 +34,7 @@ pub async fn scorecard(scorer: &Scorer, predictions: &Predictions, customer: usi
     let mut worths: Vec<f64> = answers.iter().map(|answer| odds_of(answer.z)).collect();
 
     // Attributes add to z, so each coalition of them is the average customer's z plus their effects.
-    let (labels, effects): (Vec<String>, Vec<f64>) = scorer.attribute_effects(&query).into_iter().unzip();
+    let (labels, effects): (Vec<String>, Vec<f64>) = scorer.attribute_effects(query).into_iter().unzip();
     let average_z = if is_rate {
         answers[0].z - effects.iter().sum::<f64>()
     } else {
@@ -46,7 +61,7 @@ pub async fn scorecard(scorer: &Scorer, predictions: &Predictions, customer: usi
     let probability = probability_of(worths[worths.len() - 1]);
 
     let attention =
-        scorer.attend(std::slice::from_ref(&query), monitor).await?.into_iter().flat_map(|answer| answer.attention);
+        scorer.attend(std::slice::from_ref(query), monitor).await?.into_iter().flat_map(|answer| answer.attention);
     let scored_touch = |(touch, attention): (usize, f64)| ScoredTouch {
         channel: journeys.name(journeys.touch_channels[touch]).to_owned(),
         time: (journeys.clock == Clock::Calendar).then(|| time::format(journeys.touch_days[touch])),
@@ -54,12 +69,13 @@ pub async fn scorecard(scorer: &Scorer, predictions: &Predictions, customer: usi
         attention,
     };
     Ok(Scorecard {
-        id: journeys.id(customer).to_owned(),
+        id: journeys.id(query.customer).to_owned(),
         probability,
         average: probability_of(with_attributes(0)),
         parts: labels.zip(values).map(|(label, log2_odds)| ScorePart { label, log2_odds }).collect(),
         touches: query.touches.clone().zip(attention).map(scored_touch).collect(),
-        converted,
+        segments: Vec::new(),
+        converted: false,
         horizon_days: is_rate.then_some(predictions.horizon_days),
         expected_revenue: answers[answers.len() - 1].order_size.map(|size| probability * size),
     })

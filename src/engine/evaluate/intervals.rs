@@ -2,24 +2,34 @@
 
 use std::rc::Rc;
 
-use crate::domain::{Credit, Hyperparameters, Outcome, ratio};
+use serde::{Deserialize, Serialize};
+
+use crate::domain::{Credit, Hyperparameters, Outcome, Response, ratio, spread};
 use crate::engine::Monitor;
+use crate::engine::credit::ablation::cases;
+use crate::engine::credit::response::responses;
 use crate::engine::credit::rules::Rule;
 use crate::engine::credit::{Amount, Tally, by_channel, counterfactual};
 use crate::engine::journeys::Journeys;
 use crate::engine::network::{Compute, Learner, Plan, Scorer, Shares};
 
 const RESAMPLES: usize = 20;
-/// Student's t for 90% with 19 degrees of freedom.
-const DEVIATIONS: f64 = 1.73;
 /// A refit starts from the fit to everyone, so it has less far to go.
 const REFIT_EPOCHS: usize = 6;
 /// The spread comes from the fit, so this many conversions are enough to show it.
-const MOST_CREDITED: usize = 30_000;
+const MOST_CREDITED: usize = 20_000;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Resample {
     network: Tally,
     last_touch_shares: Vec<f64>,
+    pub responses: Vec<Response>,
+}
+
+/// Whether resamples from a file could be of these journeys.
+pub fn fit_journeys(resamples: &[Resample], journeys: &Journeys) -> bool {
+    let lengths = |one: &Resample| [one.network.channels.len(), one.last_touch_shares.len(), one.responses.len()];
+    resamples.len() == RESAMPLES && resamples.iter().flat_map(lengths).all(|length| length == journeys.channels.len())
 }
 
 /// `all` is the journeys as the classic models see them.
@@ -28,16 +38,21 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
     let (start, _) = light.plan(&Shares::everyone(journeys)).fit(&cpu, monitor.part(0, RESAMPLES + 1)).await?;
     let settings = Hyperparameters { epochs: REFIT_EPOCHS, ..light.settings.clone() };
     let (mut resamples, stride) = (Vec::new(), journeys.conversions.len().div_ceil(MOST_CREDITED).max(1));
+    let last_touch = Rule::Last.splits(all);
     for index in 0..RESAMPLES {
         let (seed, monitor) = (light.seed.named("resample").nth(index), monitor.part(index + 1, RESAMPLES + 1));
         let customers = Shares::resampled(journeys, seed);
         let plan = Plan { settings: &settings, start: Some(&start), seed, ..light.plan(&customers) };
-        let (model, _) = plan.fit(&cpu, monitor.span(0.0, 0.7)).await?;
+        let (model, _) = plan.fit(&cpu, monitor.span(0.0, 0.6)).await?;
         let scorer = Scorer::new(Rc::new(model), journeys.clone(), &cpu)?;
         let share_of = |customer| customers.of(customer);
-        let sampled = |customer: usize| if customer.is_multiple_of(stride) { share_of(customer) } else { 0.0 };
-        let network = counterfactual::credit(&scorer, sampled, seed, monitor.span(0.7, 1.0)).await?.tally;
-        resamples.push(Resample { network, last_touch_shares: Rule::Last.credit(all, share_of).shares() });
+        let sampled = |customer: usize| if customer.is_multiple_of(stride) { share_of(customer) * stride as f64 } else { 0.0 };
+        let cases = cases(&scorer, sampled);
+        resamples.push(Resample {
+            network: counterfactual::credit(&scorer, &cases, seed, monitor.span(0.6, 0.85)).await?.tally(journeys, sampled),
+            last_touch_shares: last_touch.tally(all, share_of).shares(),
+            responses: responses(&scorer, &cases, monitor.span(0.85, 1.0)).await?,
+        });
     }
     Ok(resamples)
 }
@@ -51,10 +66,7 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
         let scaled = |resample: &Resample| {
             Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)))
         };
-        let (_, deviation) = mean_and_deviation(&resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?);
-        amount_of(estimate)
-            .map(measure)
-            .map(|centre| [centre - DEVIATIONS * deviation, centre + DEVIATIONS * deviation])
+        Some(spread::interval(&resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?, measure(amount_of(estimate)?)))
     };
     let channels = 0..estimate.channels.len();
     let of_channels = |measure| {
@@ -67,12 +79,11 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
 
     let shares: Vec<Vec<f64>> = resamples.iter().map(|resample| resample.network.shares()).collect();
     let gains = estimate.shares().into_iter().enumerate().map(|(channel, share)| {
-        let own: Vec<f64> = shares.iter().map(|shares| shares[channel]).collect();
-        let (mean, _) = mean_and_deviation(&own);
+        let own = spread::centred(shares.iter().map(|shares| shares[channel]).collect(), share);
         let wins = own
             .iter()
             .zip(resamples)
-            .filter(|(own, resample)| share + *own - mean > resample.last_touch_shares[channel] + 1e-9);
+            .filter(|(own, resample)| **own > resample.last_touch_shares[channel] + 1e-9);
         wins.count() as f64 / resamples.len() as f64
     });
     Credit {
@@ -83,9 +94,4 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
         gains_on_last_touch: Some(by_channel(journeys, gains)),
         ..estimate.to_credit(journeys)
     }
-}
-
-fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt())
 }

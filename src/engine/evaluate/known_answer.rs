@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::domain::{KnownAnswer, ModelKind, Outcome, Problem, RankedModel, Recipe};
-use crate::engine::credit::{self, by_channel, counterfactual};
+use crate::engine::credit::{self, ablation, by_channel, counterfactual};
 use crate::engine::network::{Compute, Learner, Prepared, Scorer, cannot_learn};
 use crate::engine::simulate::{Behaviour, Effects, plant};
 use crate::engine::{Monitor, Seed};
@@ -29,19 +29,19 @@ pub async fn run(
         let effects = Effects::dealt(behaviour, journeys.channels.len(), placebo, seed);
         let converters = (0..journeys.customers()).filter(|&customer| !journeys.conversions_of(customer).is_empty());
         let conversions = converters.map(|customer| journeys.people(customer)).sum();
-        let (planted, truth) =
-            plant(journeys, &effects, prepared.reading, conversions, seed, monitor.span(0.0, 0.3)).await;
-        let planted = Rc::new(planted);
+        let planted = plant(journeys, &effects, prepared.reading, conversions, seed);
+        let truth = planted.truth(seed, monitor.span(0.0, 0.3)).await;
+        let planted = Rc::new(planted.journeys);
         let mut tallies = credit::classic(&planted, recipe, monitor.span(0.3, 0.4)).await.tallies;
 
         let learner = Learner::new(Prepared { journeys: planted.clone(), ..prepared.clone() }, &recipe.network, seed)?;
         if cannot_learn(&learner).is_none() {
             let scorer = Scorer::new(learner.train(compute, monitor.span(0.4, 0.9)).await?.model, planted, compute)?;
-            tallies.insert(
-                ModelKind::Network,
-                counterfactual::credit(&scorer, |_| 1.0, seed, monitor.span(0.9, 0.98)).await?.tally,
-            );
-            tallies.insert(ModelKind::Attention, counterfactual::attention(&scorer, monitor.span(0.98, 1.0)).await?);
+            let cases = ablation::cases(&scorer, |_| 1.0);
+            let network = counterfactual::credit(&scorer, &cases, seed, monitor.span(0.9, 0.98)).await?;
+            let attention = counterfactual::attention(&scorer, &cases, monitor.span(0.98, 1.0)).await?;
+            let splits = [(ModelKind::Network, network), (ModelKind::Attention, attention)];
+            tallies.extend(splits.map(|(model, splits)| (model, splits.tally(&scorer.journeys, |_| 1.0))));
         }
         tallies.into_iter().for_each(|(model, tally)| found.entry(model).or_default().push(tally.shares()));
         truths.push(truth.shares);

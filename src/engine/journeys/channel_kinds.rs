@@ -28,6 +28,11 @@ pub fn is_organic(name: &str) -> bool {
     fold(name).contains("organic")
 }
 
+/// Whether a marketer could decide to have more of it.
+pub fn can_be_bought(name: &str) -> bool {
+    !(is_direct(name) || is_organic(name) || is_payment_or_login(name) || [super::NOT_SET, super::OTHER].contains(&name))
+}
+
 /// The usual group for a name like `google / cpc`; `None` where nothing suggests one.
 pub(super) fn group(name: &str) -> Option<&'static str> {
     const SEARCH: &str = "google bing yahoo duckduckgo yandex baidu ecosia naver seznam qwant startpage aol";

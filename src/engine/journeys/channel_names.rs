@@ -50,7 +50,7 @@ impl ChannelNames {
             let names = words::list(in_file.respelt.iter().map(words::quoted));
             notices.push(format!("Merged names that differ only in letter case into {names}."));
         }
-        let ruled = Merged::new(in_file.ranked.iter().map(|(name, touches)| Some((apply(rules, name)?, *touches))));
+        let ruled = Merged::new(in_file.ranked.iter().map(|(name, touches)| Some((ruled_name(rules, name)?, *touches))));
         let keep = if ruled.ranked.len() > rules.keep { rules.keep } else { usize::MAX };
         let name_at = |rank: usize, name: &String| if rank < keep { name.clone() } else { OTHER.to_owned() };
         let kept = Merged::new(
@@ -110,7 +110,7 @@ impl Merged {
 }
 
 /// The channel that the rules give a name; `None` if they exclude it.
-fn apply(rules: &ChannelRules, name: &str) -> Option<String> {
+pub fn ruled_name(rules: &ChannelRules, name: &str) -> Option<String> {
     let folded = fold(name);
     let matches = |rule: &&ChannelRule| {
         let text = fold(&rule.text);

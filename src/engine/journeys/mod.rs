@@ -14,10 +14,14 @@ mod report;
 mod sources;
 
 pub use builder::JourneysBuilder;
+pub use channel_names::ruled_name;
+pub use outcomes::Numbers;
 pub use report::{Assembled, assemble, previews};
 
 use std::ops::Range;
 use std::rc::Rc;
+
+use wide::bytemuck::cast_slice;
 
 use super::table::Dictionary;
 
@@ -136,6 +140,25 @@ impl Journeys {
 
     pub fn name(&self, channel: ChannelId) -> &str {
         &self.channels[channel.index()]
+    }
+
+    pub fn channel(&self, name: &str) -> Option<ChannelId> {
+        self.channels.iter().position(|known| known == name).map(|index| ChannelId(index as u16))
+    }
+
+    /// Tells, in practice, whether these are the journeys that something was worked out from.
+    pub fn fingerprint(&self) -> u32 {
+        let mut crc = flate2::Crc::new();
+        let texts = self.attributes.iter().flat_map(|attribute| &attribute.values).chain(&self.channels);
+        texts.for_each(|text| crc.update(text.as_bytes()));
+        let codes = self.attributes.iter().map(|attribute| &attribute.codes);
+        codes.chain([&self.touch_starts, &self.conversion_starts]).for_each(|codes| crc.update(cast_slice(codes)));
+        let conversions: Vec<f64> = self.conversions.iter().flat_map(|one| [one.day, one.count, one.revenue]).collect();
+        for numbers in [&self.touch_days, &self.people, &conversions, &vec![self.lookback_days, self.span.end]] {
+            crc.update(cast_slice(numbers));
+        }
+        crc.update(cast_slice(&self.touch_channels.iter().map(|channel| channel.0).collect::<Vec<_>>()));
+        crc.sum()
     }
 
     pub fn touches_of(&self, customer: usize) -> Range<usize> {

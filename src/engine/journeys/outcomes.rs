@@ -15,7 +15,7 @@ const YES: [&str; 12] = ["true", "yes", "y", "t", "conv", "x", "ja", "oui", "sí
 const NO: [&str; 10] = ["false", "no", "n", "f", "nonconv", "nein", "non", "нет", "falsch", "ложь"];
 
 /// A number for each of a column's values; `None` for one that cannot be read.
-pub(super) struct Numbers<'a> {
+pub struct Numbers<'a> {
     column: &'a TextColumn,
     by_code: Vec<Option<f64>>,
 }
@@ -58,13 +58,13 @@ impl<'a> Numbers<'a> {
         })
     }
 
-    fn amounts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Self> {
+    pub fn amounts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Self> {
         let mark = match (options.decimal_mark, number::mark_evidence(column.values.iter())) {
             (Some(mark), _) | (None, MarkEvidence::Settled(mark)) => mark,
             (None, MarkEvidence::Open(value)) if value.contains('.') && table.point_is_decimal => DecimalMark::Point,
             (None, MarkEvidence::Open(value)) => {
                 let message = format!(
-                    "Revenue such as {} could be in thousands or have decimals. \
+                    "An amount such as {} could be in thousands or have decimals. \
                      Say which mark is the decimal one (`file.decimal_mark`: `point` or `comma`).",
                     words::quoted(value)
                 );

@@ -19,7 +19,7 @@ const WAITS: [(f64, &str); 9] = [
     (f64::INFINITY, "Over 90 days"),
 ];
 
-pub fn profile(assembled: &Assembled) -> DataProfile {
+pub fn profile(assembled: &Assembled, attributes: Vec<(String, Vec<String>)>) -> DataProfile {
     let journeys = &assembled.journeys;
     let channel = |(name, touches): (&String, f64)| ChannelCount { name: name.clone(), touches };
     let waits = if journeys.clock.has_times() { waits_in_days(journeys) } else { Vec::new() };
@@ -35,7 +35,7 @@ pub fn profile(assembled: &Assembled) -> DataProfile {
         lengths: lengths(journeys),
         time_to_convert: if waits.is_empty() { Vec::new() } else { WAITS.iter().map(wait_row).collect() },
         suggested_lookback_days: LOOKBACK_CHOICES_DAYS.into_iter().find(covers_most).filter(|_| !waits.is_empty()),
-        attributes: journeys.attributes.iter().map(|attribute| attribute.name.clone()).collect(),
+        attributes,
         conversion_value: assembled.conversion_value.clone(),
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Built {
 }
 
 /// Never fails, so that the page can show a file whose roles need correcting.
-pub fn previews(tables: &[Table], recipe: &Recipe) -> Vec<FilePreview> {
+pub fn previews(tables: &[&Table], spend: &[&Table], recipe: &Recipe) -> Vec<FilePreview> {
     let preview = |source: Source| {
         let table = source.table;
         FilePreview {
@@ -47,10 +47,11 @@ pub fn previews(tables: &[Table], recipe: &Recipe) -> Vec<FilePreview> {
             conversion_values: conversion_values(source.has(Role::Conversion).then_some(table).into_iter()),
         }
     };
-    sources::classify(tables, recipe).into_iter().map(preview).collect()
+    let spend = spend.iter().map(|table| Source::new(table, Layout::Spend, recipe));
+    sources::classify(tables, recipe).into_iter().chain(spend).map(preview).collect()
 }
 
-pub async fn assemble(tables: &[Table], recipe: &Recipe, monitor: Monitor<'_>) -> Outcome<Assembled> {
+pub async fn assemble(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>) -> Outcome<Assembled> {
     let mut sources = sources::classify(tables, recipe);
     sources::check(&sources, recipe)?;
     let mut notices: Vec<String> = sources.iter().flat_map(|source| file_notices(source, tables.len() > 1)).collect();
@@ -189,7 +190,7 @@ fn file_notices(source: &Source, several: bool) -> Vec<String> {
     }
     let is_rounded = |id: &&str| id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok();
     if let Some(id) = source.text(Role::Customer).and_then(|ids| ids.values.iter().take(1000).find(is_rounded)) {
-        notices.push(format!("A spreadsheet has rounded ids such as {}, so different customers may count as one. Export the ids as text.", words::quoted(id)));
+        notices.push(format!("A spreadsheet has rounded ids such as {}, so different customers may count as one. Export the ids as text.", words::customer_id(id)));
     }
     if source.text(Role::Source).is_some()
         && table.header(Role::Source).is_some_and(|header| header == "traffic_source.source")
@@ -230,7 +231,7 @@ fn journey_notices(journeys: &Journeys, is_log: bool) -> Vec<String> {
         let touches = words::counted(journeys.touches_of(customer).len() as f64, "touch");
         notices.push(format!(
             "The customer {} has {touches} and may be a bot. They are counted like anyone else.",
-            words::quoted(journeys.id(customer))
+            words::customer_id(journeys.id(customer))
         ));
     }
     let passing: Vec<String> =

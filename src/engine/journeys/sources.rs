@@ -15,7 +15,7 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn new(table: &'a Table, layout: Layout, recipe: &Recipe) -> Self {
+    pub fn new(table: &'a Table, layout: Layout, recipe: &Recipe) -> Self {
         let is_side_file = matches!(layout, Layout::Conversions | Layout::Attributes);
         let counts = |role: &Role| match role {
             _ if !table.roles.contains_key(role) => false,
@@ -69,18 +69,18 @@ impl<'a> Source<'a> {
     }
 }
 
-pub(super) fn classify<'a>(tables: &'a [Table], recipe: &Recipe) -> Vec<Source<'a>> {
+pub(super) fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<'a>> {
     // The main file is the likeliest to hold touches; those with its columns are more of the same.
     let likelihood =
         |table: &&Table| (table.layout != Layout::Events, names_channels(table), !lists_orders(table), table.rows);
-    let Some(main) = tables.iter().max_by_key(likelihood) else { return Vec::new() };
+    let Some(main) = tables.iter().copied().max_by_key(likelihood) else { return Vec::new() };
     let holds_touches = |table: &Table| {
         let is_other_log = names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
         table.layout != Layout::Events || same_columns(table, main) || is_other_log && !describes_customers(table)
     };
     let logs_convert =
-        tables.len() > 1 && tables.iter().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
-    let conversions = (tables.iter().filter(|table| !holds_touches(table)))
+        tables.len() > 1 && tables.iter().copied().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
+    let conversions = (tables.iter().copied().filter(|table| !holds_touches(table)))
         .filter(|table| {
             !logs_convert || is_named(table, Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)
         })
@@ -98,12 +98,12 @@ pub(super) fn classify<'a>(tables: &'a [Table], recipe: &Recipe) -> Vec<Source<'
         Some(conversions) if same_columns(table, conversions) && could_be_conversions(table) => Layout::Conversions,
         _ => Layout::Attributes,
     };
-    tables.iter().map(|table| Source::new(table, layout(table), recipe)).collect()
+    tables.iter().copied().map(|table| Source::new(table, layout(table), recipe)).collect()
 }
 
 /// Refuses files that cannot be analysed together, and recipe columns that none of them has.
 pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
-    for (role, name) in recipe.columns.iter().filter(|(_, name)| !name.is_empty()) {
+    for (role, name) in recipe.columns.iter().filter(|(role, name)| **role != Role::Spend && !name.is_empty()) {
         if sources.iter().all(|source| source.table.find(name).is_none()) {
             return Err(missing_column(&format!("columns.{}", role.key()), name, sources));
         }

@@ -17,6 +17,7 @@ mod query;
 mod reading;
 mod sampling;
 mod scorer;
+mod segments;
 pub mod self_check;
 mod sequences;
 mod split;
@@ -28,12 +29,14 @@ pub use dataset::Dataset;
 pub use device::Compute;
 pub use fit::{Learner, Trained, cannot_learn};
 pub use model::{Model, Objective};
-pub use query::Query;
+pub use query::{Query, Story};
 pub use reading::{Prepared, prepare};
 pub use scorer::{Answer, Scorer};
+pub use segments::Segments;
 pub use split::{Shares, Split};
 pub use training::Plan;
 pub use vocabulary::Vocabulary;
+pub use weights::Weights;
 
 use wide::f32x8;
 

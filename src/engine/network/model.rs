@@ -16,7 +16,7 @@ pub struct Model {
     pub vocabulary: Vocabulary,
     /// The mean revenue of a conversion, which the second output is relative to.
     pub(super) mean_order: f64,
-    pub(super) weights: Weights,
+    pub weights: Weights,
 }
 
 /// What z means.
@@ -37,6 +37,12 @@ impl Objective {
 impl Model {
     pub fn objective(&self) -> Objective {
         Objective::of(&self.settings, self.reading)
+    }
+
+    /// The same network as it stood at another time, if the weights fit it.
+    pub fn with_weights(&self, weights: Weights) -> Outcome<Self> {
+        let model = Self { weights, ..self.clone() };
+        model.network(&Device::flex()).map(|_| model)
     }
 
     pub(super) fn network(&self, device: &Device) -> Outcome<Network> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BIN_MIDDLES, Model, Objective, bin_of};
-use crate::engine::journeys::{Conversion, Journey, Journeys};
+use crate::engine::journeys::{ChannelId, Conversion, Journey, Journeys};
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -66,5 +66,21 @@ impl Query {
 
     pub(super) fn kept_touches(&self) -> impl Iterator<Item = usize> {
         self.touches.clone().enumerate().filter(|(bit, _)| self.kept >> bit & 1 == 1).map(|(_, touch)| touch)
+    }
+}
+
+/// A journey that did not happen, for a customer who is real.
+pub struct Story {
+    pub customer: usize,
+    /// Each one's channel and day, oldest first.
+    pub touches: Vec<(ChannelId, f64)>,
+    pub day: f64,
+    pub converted_before: bool,
+}
+
+impl Story {
+    pub fn of(query: &Query, journeys: &Journeys) -> Self {
+        let touches = query.kept_touches().map(|touch| (journeys.touch_channels[touch], journeys.touch_days[touch]));
+        Self { customer: query.customer, touches: touches.collect(), day: query.day, converted_before: query.converted_before }
     }
 }

@@ -8,7 +8,7 @@ use super::batch::{Anchor, Batch};
 use super::device::read;
 use super::sequences::Sequences;
 use super::vocabulary::Encoding;
-use super::{BIN_MIDDLES, Compute, Model, Objective, Query, bin_widths};
+use super::{BIN_MIDDLES, Compute, Model, Objective, Query, Story, bin_widths};
 use crate::domain::Outcome;
 use crate::engine::Monitor;
 use crate::engine::journeys::Journeys;
@@ -37,6 +37,25 @@ impl Scorer {
             model,
             journeys,
         })
+    }
+
+    /// A scorer of journeys that did not happen, and a query for each.
+    /// `changed` gives everyone other attribute values, each as the attribute's place and the value's code.
+    pub fn supposing(&self, stories: &[Story], changed: &[(usize, u32)]) -> (Self, Vec<Query>) {
+        let customers: Vec<usize> = stories.iter().map(|story| story.customer).collect();
+        let mut touches = stories.iter().map(|story| &story.touches);
+        let mut journeys = self.journeys.copies(&customers, |_, builder| {
+            touches.next().into_iter().flatten().for_each(|&(channel, day)| builder.touch(channel, day));
+        });
+        changed.iter().for_each(|&(attribute, code)| Rc::make_mut(&mut journeys.attributes)[attribute].codes.fill(code));
+        let query = |(customer, story): (usize, &Story)| {
+            let day = (self.model.objective() == Objective::Rate).then_some(story.day);
+            let query = Query::new(&self.model, &journeys, customer, journeys.touches_of(customer), day);
+            Query { converted_before: story.converted_before, ..query }
+        };
+        let queries = stories.iter().enumerate().map(query).collect();
+        let (model, network, encoding) = (self.model.clone(), self.network.clone(), self.encoding.for_copies(&journeys));
+        (Self { model, journeys: Rc::new(journeys), network, encoding }, queries)
     }
 
     /// z at each query's own moment.

@@ -107,12 +107,7 @@ impl Vocabulary {
         let rows = |(coding, first_row): (&Coding, usize)| {
             let index =
                 journeys.attributes.iter().position(|attribute| squash(&attribute.name) == squash(&coding.name))?;
-            let rows: BTreeMap<String, usize> =
-                coding.values.iter().zip(first_row..).map(|((value, _), row)| (fold(value), row)).collect();
-            let row = |value: &String| {
-                rows.get(&fold(&band(&coding.edges, value))).or(rows.get(OTHER)).copied().unwrap_or(UNSEEN_ROW)
-            };
-            Some((index, journeys.attributes[index].values.iter().map(row).collect()))
+            Some((index, coding.rows(&journeys.attributes[index], first_row)))
         };
         Encoding {
             slots,
@@ -135,7 +130,14 @@ fn converting_journeys(journeys: &Journeys) -> Vec<f64> {
 }
 
 impl Coding {
-    fn new(attribute: &Attribute, journeys: &Journeys) -> Self {
+    /// The row for each of an attribute's values, where this coding's rows begin at `first_row`.
+    pub fn rows(&self, attribute: &Attribute, first_row: usize) -> Vec<usize> {
+        let rows: BTreeMap<String, usize> = self.values.iter().zip(first_row..).map(|((value, _), row)| (fold(value), row)).collect();
+        let row = |value: &String| rows.get(&fold(&band(&self.edges, value))).or(rows.get(OTHER)).copied().unwrap_or(UNSEEN_ROW);
+        attribute.values.iter().map(row).collect()
+    }
+
+    pub fn new(attribute: &Attribute, journeys: &Journeys) -> Self {
         let mut people = vec![0.0; attribute.values.len()];
         attribute
             .codes
@@ -207,6 +209,11 @@ pub(super) struct Encoding {
 }
 
 impl Encoding {
+    /// For journeys with the same channels and attribute values, but other customers.
+    pub fn for_copies(&self, journeys: &Journeys) -> Self {
+        Self { attributes: journeys.attributes.clone(), ..self.clone() }
+    }
+
     pub fn slot(&self, channel: ChannelId) -> u16 {
         self.slots[channel.index()]
     }

@@ -12,10 +12,10 @@ use crate::domain::{Outcome, Problem};
 
 /// Row-major values by each parameter's path, such as `reader.layers.0.bias`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Weights(pub BTreeMap<String, Vec<f32>>);
+pub struct Weights(pub(super) BTreeMap<String, Vec<f32>>);
 
 impl Weights {
-    pub async fn of(network: &Network) -> Outcome<Self> {
+    pub(super) async fn of(network: &Network) -> Outcome<Self> {
         let mut weights = Self::default();
         for (path, _, values) in parameters(&network.valid()) {
             weights.0.insert(path, read(values).await?);
@@ -28,7 +28,7 @@ impl Weights {
     }
 
     /// Gives `network` these values, if they are exactly the ones that it has room for.
-    pub fn put_into(&self, network: Network) -> Outcome<Network> {
+    pub(super) fn put_into(&self, network: Network) -> Outcome<Network> {
         let wanted = parameters(&network);
         let fits = |(path, _, values): &(String, ParamId, Tensor<1>)| [self.get(path).len()] == values.dims();
         if wanted.len() != self.0.len() || !wanted.iter().all(fits) {

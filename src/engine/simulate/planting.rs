@@ -31,10 +31,25 @@ struct Slice {
     hazard: f64,
 }
 
-struct World<'a> {
-    journeys: &'a Journeys,
-    effects: &'a Effects,
-    reading: Reading,
+pub(super) struct World<'a> {
+    pub journeys: &'a Journeys,
+    pub effects: &'a Effects,
+    pub reading: Reading,
+}
+
+pub struct Planted<'a> {
+    pub journeys: Journeys,
+    /// The factor on every hazard that gave the wanted number of conversions.
+    pub(super) scale: f64,
+    world: World<'a>,
+    /// The original of each planted customer.
+    people: Vec<usize>,
+}
+
+impl Planted<'_> {
+    pub async fn truth(&self, seed: Seed, monitor: Monitor<'_>) -> Truth {
+        self.world.truth(&self.people, self.scale, seed, monitor).await
+    }
 }
 
 impl World<'_> {
@@ -74,7 +89,7 @@ impl World<'_> {
         }
     }
 
-    fn hazard(&self, customer: usize, running: u64) -> f64 {
+    pub fn hazard(&self, customer: usize, running: u64) -> f64 {
         let mut total = 0.0;
         self.slices(customer, running, |slice| total += slice.hazard);
         total
@@ -109,14 +124,7 @@ impl World<'_> {
 }
 
 /// Each customer converts at most once, and about `conversions` of them do, though at most a third.
-pub async fn plant(
-    journeys: &Journeys,
-    effects: &Effects,
-    reading: Reading,
-    conversions: f64,
-    seed: Seed,
-    monitor: Monitor<'_>,
-) -> (Journeys, Truth) {
+pub fn plant<'a>(journeys: &'a Journeys, effects: &'a Effects, reading: Reading, conversions: f64, seed: Seed) -> Planted<'a> {
     let world = World { journeys, effects, reading };
     let everyone: f64 = (0..journeys.customers()).map(|customer| journeys.people(customer)).sum();
     let (kept, mut due, mut people) = ((MOST_PEOPLE / everyone).min(1.0), 0.5, Vec::new());
@@ -127,7 +135,6 @@ pub async fn plant(
     }
     let hazards: Vec<f64> = people.iter().map(|&customer| world.hazard(customer, u64::MAX)).collect();
     let scale = scale_for(&hazards, (conversions * kept).min(people.len() as f64 / 3.0));
-    monitor.report(0.15).await;
 
     let random = &mut seed.named("conversions").random();
     let planted = journeys.copies(&people, |customer, builder| {
@@ -144,7 +151,7 @@ pub async fn plant(
             builder.convert(day, 1.0, 0.0, reading == Reading::OnTouch);
         }
     });
-    (planted, world.truth(&people, scale, seed, monitor.span(0.3, 1.0)).await)
+    Planted { journeys: planted, scale, world, people }
 }
 
 /// The factor on every hazard that gives the wanted conversions, by bisection on its logarithm.

@@ -14,7 +14,7 @@ use crate::engine::table::time::SECONDS_A_DAY;
 use crate::engine::{Monitor, Random, Seed};
 
 /// Each channel, and how often it opens a journey and continues one.
-const CHANNELS: [(&str, f64, f64); 7] = [
+pub(super) const CHANNELS: [(&str, f64, f64); 7] = [
     ("Retargeting", 0.2, 2.4),
     ("Paid Search", 1.2, 1.6),
     ("Paid Social", 2.0, 1.0),
@@ -24,13 +24,13 @@ const CHANNELS: [(&str, f64, f64); 7] = [
     ("Video", 1.5, 0.4),
 ];
 /// Retargeting follows the keenest customers, and does nothing.
-const PLACEBO: usize = 0;
+pub(super) const PLACEBO: usize = 0;
 const SEGMENTS: [(&str, f64); 3] = [("New visitor", 0.6), ("Returning", 0.3), ("Loyal", 0.1)];
 const DEVICES: [(&str, f64); 3] = [("Mobile", 0.55), ("Desktop", 0.37), ("Tablet", 0.08)];
 /// 2026-09-01.
 const FIRST_DAY: f64 = 20_697.0;
 const DAYS: f64 = 90.0;
-const CONVERSION_RATE: f64 = 0.07;
+pub(super) const CONVERSION_RATE: f64 = 0.07;
 
 pub struct Simulation {
     pub csv: String,
@@ -43,31 +43,25 @@ impl Simulation {
 }
 
 /// The file behind "See the sample".
-pub async fn sample(monitor: Monitor<'_>) -> Simulation {
+pub fn sample() -> String {
     let channels = vec![(0.0, 1.0), (1.5, 1.0), (0.7, 4.0), (1.3, 2.0), (0.6, 2.0), (0.2, 3.0), (0.9, 9.0)];
-    run(&Effects { behaviour: Behaviour::Adding, channels }, 40_000, Seed::new(1), monitor).await
+    let (effects, seed, customers) = (Effects { behaviour: Behaviour::Adding, channels }, Seed::new(1), 40_000);
+    let random = &mut seed.named("shop").random();
+    let population = population(customers, random);
+    export(&plant(&population, &effects, Reading::Timed, CONVERSION_RATE * customers as f64, seed).journeys, random)
 }
 
 /// The seed also deals the effects. With no behaviour, no touch has any.
 pub async fn simulate(behaviour: Option<Behaviour>, customers: usize, seed: Seed, monitor: Monitor<'_>) -> Simulation {
     let inert = Effects { behaviour: Behaviour::Adding, channels: vec![(0.0, 1.0); CHANNELS.len()] };
-    run(
-        &behaviour.map_or(inert, |behaviour| Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed)),
-        customers,
-        seed,
-        monitor,
-    )
-    .await
-}
-
-async fn run(effects: &Effects, customers: usize, seed: Seed, monitor: Monitor<'_>) -> Simulation {
+    let effects = behaviour.map_or(inert, |behaviour| Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed));
     let random = &mut seed.named("shop").random();
     let population = population(customers, random);
-    let (journeys, truth) =
-        plant(&population, effects, Reading::Timed, CONVERSION_RATE * customers as f64, seed, monitor).await;
+    let planted = plant(&population, &effects, Reading::Timed, CONVERSION_RATE * customers as f64, seed);
+    let truth = planted.truth(seed, monitor).await;
     Simulation {
-        csv: export(&journeys, random),
-        true_shares: by_channel(&journeys, truth.shares),
+        csv: export(&planted.journeys, random),
+        true_shares: by_channel(&population, truth.shares),
         true_baseline_share: truth.baseline_share,
     }
 }
@@ -85,7 +79,7 @@ fn log_normal(median: f64, spread: f64, random: &mut Random) -> f64 {
     median * (spread * random.sample::<f64, _>(StandardNormal)).exp()
 }
 
-fn population(customers: usize, random: &mut Random) -> Journeys {
+pub(super) fn population(customers: usize, random: &mut Random) -> Journeys {
     let attribute = |name: &str, values: [(&str, f64); 3], random: &mut Random| Attribute {
         name: name.to_owned(),
         values: values.map(|(value, _)| value.to_owned()).to_vec(),
@@ -109,7 +103,7 @@ fn population(customers: usize, random: &mut Random) -> Journeys {
     journeys
 }
 
-fn export(journeys: &Journeys, random: &mut Random) -> String {
+pub(super) fn export(journeys: &Journeys, random: &mut Random) -> String {
     let mut rows = Vec::new();
     for customer in 0..journeys.customers() {
         rows.extend(

@@ -38,6 +38,16 @@ impl Input {
         Self::new(name.to_owned(), bytes.len() as u64, move || Box::new(Cursor::new(bytes.clone())))
     }
 
+    /// A run of this file's bytes, as a file of its own.
+    pub fn part(&self, name: String, start: u64, size: u64) -> Self {
+        let open = self.open.clone();
+        Self::new(name, size, move || Box::new(Part { inner: open(), start, size, position: 0 }))
+    }
+
+    pub fn reader(&self) -> impl ReadSeek + use<> {
+        self.open(&Gauge::default())
+    }
+
     pub fn head(&self, bytes: u64) -> Outcome<Vec<u8>> {
         read_head(&mut (self.open)(), bytes).map_err(|problem| problem.in_file(&self.name))
     }
@@ -64,12 +74,45 @@ pub(super) fn read_whole(reader: impl Read) -> Outcome<Vec<u8>> {
 }
 
 /// Passes on a refusal that travelled through a reader; anything else is damage.
-pub(super) fn unreadable(error: io::Error) -> Problem {
+pub fn unreadable(error: io::Error) -> Problem {
     error.downcast::<Problem>().unwrap_or_else(damaged)
 }
 
 pub(super) fn damaged(error: impl std::fmt::Display) -> Problem {
     Problem::new(format!("The file is damaged or cut short ({error}). Download or export it again."))
+}
+
+/// Where a seek leads, in a file of this size.
+pub fn seek_target(to: SeekFrom, position: u64, size: u64) -> io::Result<u64> {
+    match to {
+        SeekFrom::Start(position) => Some(position),
+        SeekFrom::End(offset) => size.checked_add_signed(offset),
+        SeekFrom::Current(offset) => position.checked_add_signed(offset),
+    }
+    .ok_or(io::ErrorKind::InvalidInput.into())
+}
+
+struct Part {
+    inner: Box<dyn ReadSeek>,
+    start: u64,
+    size: u64,
+    position: u64,
+}
+
+impl Read for Part {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.seek(SeekFrom::Start(self.start + self.position))?;
+        let count = (&mut self.inner).take(self.size.saturating_sub(self.position)).read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Part {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = seek_target(to, self.position, self.size)?;
+        Ok(self.position)
+    }
 }
 
 struct Gauged {

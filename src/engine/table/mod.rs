@@ -24,7 +24,7 @@ mod workbook;
 
 pub use column::{Column, TextColumn};
 pub use dictionary::Dictionary;
-pub use input::{Input, ReadSeek};
+pub use input::{Input, ReadSeek, seek_target, unreadable};
 pub use ledger::Ledger;
 pub use names::describes_the_event;
 pub use reader::read_tables;

@@ -54,6 +54,7 @@ pub(super) fn exact(role: Role) -> impl Iterator<Item = &'static str> {
         Role::NonConversions => "totalnull totalnulls nulls null nullcon nonconversions nonconverters nullconversion",
         Role::Journeys => "journeys users count totalpaths totaljourneys occurrences frequency freq",
         Role::Lapses => "lasttimelapse timelapse timelapses lapses",
+        Role::Spend => "spend adspend totalspend mediaspend cost costs adcost totalcost mediacost amountspent kosten расход",
     }
     .split_whitespace()
 }
@@ -68,6 +69,7 @@ pub(super) fn partial(role: Role) -> impl Iterator<Item = &'static str> {
         Role::Revenue => "revenue conversionvalue ordervalue",
         Role::NonConversions => "null nonconv",
         Role::Lapses => "lapse",
+        Role::Spend => "spend spent",
         _ => "",
     }
     .split_whitespace()

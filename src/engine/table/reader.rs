@@ -15,25 +15,23 @@ use crate::engine::{Monitor, limits};
 const SAMPLE_ROWS: usize = 1_000;
 const PREVIEW_ROWS: usize = 8;
 
+/// The tables in one file. `rows_before` are those of the other files, which count towards the limit.
 pub async fn read_tables(
-    inputs: &[Input],
+    input: &Input,
     options: &FileOptions,
     chosen: &Columns,
+    rows_before: usize,
     monitor: Monitor<'_>,
 ) -> Outcome<Vec<Table>> {
-    let mut tables = Vec::new();
-    for (index, input) in inputs.iter().enumerate() {
-        let opener = Opener { options, gauge: Gauge::default(), monitor: monitor.part(index, inputs.len()) };
-        let mut read = async |sheet: Sheet| {
-            let rows_left =
-                limits::ROWS - tables.iter().map(|table: &Table| table.rows).sum::<usize>().min(limits::ROWS);
-            tables.push(read_sheet(sheet, chosen, rows_left, &opener).await?);
-            Ok(())
-        };
-        opener.open(input, &mut read).await?;
-    }
-    // Dropping the same files in another order must change nothing.
-    tables.sort_by(|a, b| a.name.cmp(&b.name));
+    let (mut tables, mut rows_left) = (Vec::new(), limits::ROWS.saturating_sub(rows_before));
+    let opener = Opener { options, gauge: Gauge::default(), monitor };
+    let mut read = async |sheet: Sheet| {
+        let table = read_sheet(sheet, chosen, rows_left, &opener).await?;
+        rows_left = rows_left.saturating_sub(table.rows);
+        tables.push(table);
+        Ok(())
+    };
+    opener.open(input, &mut read).await?;
     Ok(tables)
 }
 

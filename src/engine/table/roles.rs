@@ -104,7 +104,7 @@ impl<'a> Sampled<'a> {
             Role::Customer => whole_name || (self.key.ends_with("id") || self.distinct() > 20) && !self.is_dates(),
             Role::Channel => whole_name || !self.is_dates(),
             Role::Conversion => whole_name || self.is_flags(),
-            Role::Revenue | Role::Journeys => self.is_numbers(),
+            Role::Revenue | Role::Journeys | Role::Spend => self.is_numbers(),
             Role::NonConversions => self.fill > 0.0 && self.is_numbers(),
             Role::Order => !self.cells.iter().any(|cell| list_items(cell).is_some()),
             _ => true,
@@ -169,9 +169,14 @@ impl Detector<'_> {
                 self.steps = self.numbered_columns();
             }
         }
+        let names = |role| self.roles.contains_key(&role) || self.is_open(role) && [true, false].iter().any(|&whole| self.candidate(role, whole).is_some());
+        let names_customers = self.roles.contains_key(&Role::Customer)
+            || self.candidate(Role::Customer, true).is_some()
+            || self.candidate(Role::Customer, false).is_some_and(|index| !self.columns[index].is_plain_numbers() || self.columns[index].key.ends_with("id"));
         match (self.roles.contains_key(&Role::Path), self.steps.is_empty()) {
             (true, _) => Layout::Paths,
             (false, false) => Layout::Steps,
+            (false, true) if names(Role::Spend) && !names_customers => Layout::Spend,
             (false, true) => Layout::Events,
         }
     }
@@ -215,6 +220,9 @@ impl Detector<'_> {
 
     fn by_contents(&mut self, layout: Layout) {
         let unnamed = self.columns.iter().all(|column| column.key.starts_with("column"));
+        if layout == Layout::Spend {
+            return;
+        }
         if layout != Layout::Events {
             // Bare counts could be conversions or non-conversions; only a lone flag is safe to take.
             let numbers = self.free().filter(|&index| self.columns[index].is_plain_numbers()).count();

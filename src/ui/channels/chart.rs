@@ -58,6 +58,7 @@ pub fn view(results: &Results, models: [ModelKind; 2], measure: Measure) -> AnyV
         format: if measure == Measure::Share { percent } else { compact },
         rows,
         linked: false,
+        holds: Vec::new(),
     }
     .view()
 }

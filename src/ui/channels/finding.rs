@@ -6,19 +6,24 @@ use super::measure::{Measure, Measured};
 use crate::domain::{Credit, Evidence, ModelKind, Results, ratio, words};
 use crate::ui::parts::tile;
 
-pub fn view(results: &Results, is_working: bool) -> AnyView {
-    let Some(credit) = results.attribution.get(&results.recommended) else { return ().into_any() };
-    let (headline, detail) = sentences(results, credit, is_working);
-    let totals = &results.data;
-    let untouched = if credit.unattributed > 0.0 {
-        format!("{} had no touch before them", words::whole(credit.unattributed))
-    } else {
-        format!("from {}", words::counted(totals.customers, "customer"))
-    };
+pub fn view(results: &Results, is_working: bool) -> Option<AnyView> {
+    let (headline, detail) = sentences(results, is_working)?;
     let notices = (!results.notices.is_empty()).then(|| view! { " " <a href="#/data">{format!("{} on the data", words::counted(results.notices.len() as f64, "note"))}</a> });
-    view! {
+    let view = view! {
         <h1 class="figures">{headline}</h1>
         <p class="lead figures">{detail}{notices}</p>
+        {tiles(results, is_working)}
+    };
+    Some(view.into_any())
+}
+
+pub fn tiles(results: &Results, is_working: bool) -> AnyView {
+    let totals = &results.data;
+    let untouched = match results.attribution.get(&results.recommended).map(|credit| credit.unattributed) {
+        Some(count) if count > 0.0 => format!("{} had no touch before them", words::whole(count)),
+        _ => format!("from {}", words::counted(totals.customers, "customer")),
+    };
+    view! {
         <div class="tiles">
             {tile("Conversions", words::whole(totals.conversions), untouched)}
             {(totals.revenue != 0.0).then(|| tile("Revenue", words::whole(totals.revenue), format!("{} a conversion", words::number(ratio(totals.revenue, totals.conversions), 2))))}
@@ -47,13 +52,13 @@ fn baseline(network: &Credit, conversions: f64) -> AnyView {
     }
 }
 
-fn sentences(results: &Results, credit: &Credit, is_working: bool) -> (String, String) {
-    let shares = Measured::new(credit, Measure::Share);
+pub fn sentences(results: &Results, is_working: bool) -> Option<(String, String)> {
+    let shares = Measured::new(results.attribution.get(&results.recommended)?, Measure::Share);
     let ranked = shares.ranked();
     let top = ranked.first().copied().unwrap_or_default();
     let (name, share) = (words::clipped(top, 60), words::percent(shares.of(top), 0));
     let by_rule = format!("By {}, {name} leads with {share} of the credit", results.recommended.label().to_lowercase());
-    match (&results.network, &results.no_network) {
+    Some(match (&results.network, &results.no_network) {
         (None, Some(reason)) => (by_rule, reason.clone()),
         (None, None) if is_working => {
             (by_rule, "That is the usual rule of thumb. The network’s answer will replace it shortly.".to_owned())
@@ -69,7 +74,7 @@ fn sentences(results: &Results, credit: &Credit, is_working: bool) -> (String, S
             format!("{name} earns the most: {share} of the conversions that your channels bring"),
             against_last_touch(results, &shares, &ranked),
         ),
-    }
+    })
 }
 
 fn against_last_touch(results: &Results, shares: &Measured, channels: &[&str]) -> String {

@@ -1,10 +1,15 @@
 //! The Channels screen: which channels earn conversions, how sure is that, and how does it differ from last click?
 
-mod chart;
-mod finding;
+pub mod bridge;
+pub mod chart;
+pub mod finding;
 mod markov;
 mod measure;
-mod tables;
+pub mod segments;
+pub mod tables;
+pub mod workings;
+
+pub use measure::Measure;
 
 use leptos::prelude::*;
 
@@ -13,18 +18,34 @@ use super::parts::{Folded, waiting};
 use super::session::session;
 use crate::domain::{MarkovOrder, ModelKind};
 use crate::protocol::Export;
-use measure::Measure;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Credit,
+    Segments,
+    Workings,
+}
 
 #[component]
 pub fn ChannelsScreen() -> impl IntoView {
     let session = session();
+    let look = RwSignal::new(Look::Credit);
+    let looks = || vec![(Look::Credit, "Credit"), (Look::Segments, "Segments and trend"), (Look::Workings, "How channels work")];
+    let credit = move || view! {
+        <Comparison />
+        <Folded title="Markov chain: removal effects">
+            {move || session.results.read().as_ref()?.markov.as_ref().map(markov::view)}
+        </Folded>
+    };
     view! {
         <Show when=move || session.results.read().is_some() fallback=|| waiting("Your channels’ credit")>
             {move || session.results.get().map(|results| finding::view(&results, session.is_working()))}
-            <Comparison />
-            <Folded title="Markov chain: removal effects and transitions">
-                {move || session.results.read().as_ref()?.markov.as_ref().map(markov::view)}
-            </Folded>
+            <div class="row">{segments("View", looks(), look)}</div>
+            {move || match look.get() {
+                Look::Credit => credit().into_any(),
+                Look::Segments => segments::Segments().into_any(),
+                Look::Workings => workings::HowChannelsWork().into_any(),
+            }}
         </Show>
         <Show when=move || session.profile.read().is_some() || !session.is_working()>
             <Folded title="Settings of the classic models"><Settings /></Folded>
@@ -89,6 +110,7 @@ fn Comparison() -> impl IntoView {
                 </p>
             </Show>
         </section>
+        <bridge::Bridge />
         {move || session.results.get().map(|results| tables::certainty(&results))}
         <section class="card totalled">
             <div class="card-head">

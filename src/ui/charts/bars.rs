@@ -51,6 +51,8 @@ pub struct Bars {
     pub rows: Vec<BarRow>,
     /// Joins each row's end to the next row.
     pub linked: bool,
+    /// Values that the axis must reach, whatever the bars are.
+    pub holds: Vec<f64>,
 }
 
 impl Bars {
@@ -65,6 +67,7 @@ impl Bars {
             format,
             rows,
             linked: false,
+            holds: Vec::new(),
         }
     }
 
@@ -75,7 +78,7 @@ impl Bars {
             let rows = for_table.rows.iter().map(|line| row(&line.name, line.bars.iter().map(|bar| bar.text.clone())));
             table(&for_table.title, &for_table.headers, rows)
         };
-        Figure { title, legend, draw: Box::new(move |width| chart.draw(width)), numbers: Arc::new(numbers) }.view()
+        Figure { title, legend, draw: Box::new(move |width| chart.draw(width)), numbers: Arc::new(numbers), pick: None }.view()
     }
 
     fn draw(&self, width: f64) -> (f64, AnyView) {
@@ -83,10 +86,10 @@ impl Bars {
         let is_narrow = width < NARROW;
         let left =
             if is_narrow { 14.0 } else { widest(&mut self.rows.iter().map(|row| &row.name)).min(0.36 * width) + 16.0 };
-        let right = width
-            - widest(&mut self.rows.iter().flat_map(|row| &row.bars).map(|bar| &bar.text)).clamp(14.0, 0.4 * width)
-            - 10.0;
-        let values = self.rows.iter().flat_map(|row| &row.bars).flat_map(Bar::extent);
+        let texts = widest(&mut self.rows.iter().flat_map(|row| &row.bars).map(|bar| &bar.text));
+        // Charts that share an axis must also share its length.
+        let right = width - if self.holds.is_empty() { texts.clamp(14.0, 0.45 * width) } else { 112.0 } - 10.0;
+        let values = self.rows.iter().flat_map(|row| &row.bars).flat_map(Bar::extent).chain(self.holds.iter().copied());
         let scale = Scale::fitting(values, left..right, ((right - left) / 110.0).max(2.0) as usize);
         let scale = if self.linked { scale.rounded() } else { scale };
         let name_height = if is_narrow { 18.0 } else { 0.0 };

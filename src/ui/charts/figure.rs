@@ -6,7 +6,13 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use web_sys::{Element, PointerEvent};
 
+use crate::ui::file_choice::download_made;
+use crate::ui::glue::picture_of;
 use crate::ui::parts::Folded;
+use crate::ui::session::session;
+
+/// Hears the `data-pick` of the mark that was chosen.
+pub type Pick = Arc<dyn Fn(usize) + Send + Sync>;
 
 pub(super) struct Figure {
     pub title: String,
@@ -15,11 +21,12 @@ pub(super) struct Figure {
     /// From a width to the height and the marks. A mark with `data-tip` gets a tooltip.
     pub draw: Box<dyn Fn(f64) -> (f64, AnyView) + Send + Sync>,
     pub numbers: Arc<dyn Fn() -> AnyView + Send + Sync>,
+    pub pick: Option<Pick>,
 }
 
 impl Figure {
     pub fn view(self) -> AnyView {
-        let Self { title, legend, draw, numbers } = self;
+        let Self { title, legend, draw, numbers, pick } = self;
         let (frame, resized) = (NodeRef::<html::Div>::new(), Trigger::new());
         let listener = window_event_listener(ev::resize, move |_| resized.notify());
         on_cleanup(move || listener.remove());
@@ -31,11 +38,7 @@ impl Figure {
 
         let tip = RwSignal::new(None::<(f64, f64, String)>);
         let point_at = move |event: PointerEvent| {
-            let text = event_target::<Element>(&event)
-                .closest("[data-tip]")
-                .ok()
-                .flatten()
-                .and_then(|mark| mark.get_attribute("data-tip"));
+            let text = mark_data(&event, "data-tip");
             let bounds = frame.get_untracked().map(|frame| frame.get_bounding_client_rect());
             tip.set(text.zip(bounds).map(|(text, bounds)| {
                 (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top(), text)
@@ -44,6 +47,18 @@ impl Figure {
         let tooltip = move |(x, y, text): (f64, f64, String)| {
             let is_on_right = 2.0 * x > f64::from(width.get_untracked());
             view! { <div class="tip" class:leftward=is_on_right style:left=format!("{x}px") style:top=format!("{y}px")>{text}</div> }
+        };
+        let choose = move |event: web_sys::MouseEvent| {
+            let index = mark_data(&event, "data-pick").and_then(|index| index.parse().ok());
+            pick.iter().zip(index).for_each(|(pick, index)| pick(index));
+        };
+        let (session, name) = (session(), StoredValue::new(title.clone()));
+        let save = move |kind: &'static str| {
+            let clicked = move |_| {
+                let Some(figure) = frame.get_untracked().and_then(|frame| frame.parent_element()) else { return };
+                download_made(session, format!("{}.{kind}", name.get_value()), picture_of(figure, kind));
+            };
+            view! { <button class="link" aria-label=format!("{} of {}", kind.to_uppercase(), name.get_value()) on:click=clicked>{kind.to_uppercase()}</button> }
         };
         let picture = move || {
             let width = f64::from(width.get()).max(260.0);
@@ -54,15 +69,23 @@ impl Figure {
         view! {
             <figure class="figures">
                 {(!legend.is_empty()).then(|| view! { <div class="legend">{legend.into_iter().map(entry).collect_view()}</div> })}
-                <div class="chart" node_ref=frame on:pointermove=point_at on:pointerdown=point_at on:pointerleave=move |_| tip.set(None)>
+                <div class="chart" node_ref=frame on:pointermove=point_at on:pointerdown=point_at on:click=choose on:pointerleave=move |_| tip.set(None)>
                     {picture}
                     {move || tip.get().map(tooltip)}
                 </div>
-                <Folded title="Show the numbers" plain=true>{numbers()}</Folded>
+                <div class="under">
+                    <Folded title="Show the numbers" plain=true>{numbers()}</Folded>
+                    <span class="pictures">{save("svg")}{save("png")}</span>
+                </div>
             </figure>
         }
         .into_any()
     }
+}
+
+/// An attribute of the mark under the pointer.
+fn mark_data(event: &web_sys::Event, name: &str) -> Option<String> {
+    event_target::<Element>(event).closest(&format!("[{name}]")).ok()??.get_attribute(name)
 }
 
 pub(super) fn label(class: &'static str, x: f64, y: f64, text: String) -> AnyView {

@@ -2,9 +2,14 @@
 
 mod bars;
 mod figure;
+mod flows;
+mod heat;
 mod plot;
 
 pub use bars::{Bar, BarRow, Bars};
+pub use figure::Pick;
+pub use flows::Flows;
+pub use heat::Heat;
 pub use plot::{Axis, Mark, Plot, Series};
 
 use crate::domain::words;
@@ -23,4 +28,16 @@ pub fn compact(value: f64, decimals: usize) -> String {
         Some((unit, letter)) => format!("{}{letter}", words::number(value / unit, 1).trim_end_matches(".0")),
         None => words::number(value, decimals),
     }
+}
+
+/// From days since 1970.
+pub fn date(day: f64, _: usize) -> String {
+    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    let date = js_sys::Date::new(&(day * 86_400_000.0).into());
+    format!(
+        "{} {} ’{:02}",
+        date.get_utc_date(),
+        MONTHS[date.get_utc_month() as usize % 12],
+        date.get_utc_full_year() % 100
+    )
 }

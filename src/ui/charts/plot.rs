@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::Format;
 use super::figure::{Figure, label, rule};
 use crate::chart::{Scale, line_path, text_width};
+use crate::domain::words;
 use crate::ui::parts::{row, table};
 
 const TOP: f64 = 30.0;
@@ -73,12 +74,9 @@ pub struct Plot {
 impl Plot {
     pub fn view(self) -> AnyView {
         let has_legend = self.series.len() > 1 || self.series.iter().any(|series| series.mark == Mark::Stems);
-        let legend = self
-            .series
-            .iter()
-            .filter(|_| has_legend)
-            .map(|series| (series.class.clone(), series.name.clone()))
-            .collect();
+        let entries = self.series.iter().filter(|_| has_legend);
+        let mut legend: Vec<_> = entries.map(|series| (series.class.clone(), words::clipped(&series.name, 40))).collect();
+        legend.dedup();
         let (title, plot) = (self.title.to_owned(), Arc::new(self));
         let for_table = plot.clone();
         Figure {
@@ -86,6 +84,7 @@ impl Plot {
             legend,
             draw: Box::new(move |width| (plot.height, plot.draw(width))),
             numbers: Arc::new(move || for_table.numbers()),
+            pick: None,
         }
         .view()
     }

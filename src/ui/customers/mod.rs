@@ -1,7 +1,10 @@
 //! The Customers screen: who is likely to convert, and why?
 
+mod comparison;
+mod filters;
 mod list;
 mod scorecard;
+mod what_if;
 
 use leptos::prelude::*;
 
@@ -42,10 +45,12 @@ pub fn CustomersScreen() -> impl IntoView {
         <Show when=move || session.results.read().is_some() fallback=|| waiting("Your customers")>
             <h1>{headline}</h1>
             <p class="lead">{detail}</p>
+            <filters::Filters />
             <div class="columns tops">
                 <list::CustomerList selected />
                 <scorecard::ScorecardPanel selected />
             </div>
+            <comparison::Comparison />
         </Show>
         <Show when=move || has_horizon.get() != Some(false)>
             <Folded title="Settings"><div class="fields">{bound!(number, "Chance of converting within, in days", horizon_days)}</div></Folded>

@@ -1,13 +1,14 @@
 //! One customer's journey, and the waterfall from the average customer to their prediction.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
+use super::comparison::MOST_COMPARED;
+use super::what_if::WhatIfForm;
 use crate::chart::{Step, waterfall};
-use crate::domain::{Scorecard, log2_odds, probability_of, words};
+use crate::domain::{Scorecard, WhatIf, log2_odds, probability_of, words};
 use crate::protocol::{Answer, Request};
 use crate::ui::charts::{Axis, Bar, BarRow, Bars, Mark, Plot, Series, percent};
-use crate::ui::parts::channel_colour;
+use crate::ui::parts::{Folded, channel_colour};
 use crate::ui::session::session;
 
 const WATERFALL_ROWS: usize = 10;
@@ -15,45 +16,54 @@ const WATERFALL_ROWS: usize = 10;
 #[component]
 pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
     let session = session();
-    let card = RwSignal::new(None::<Scorecard>);
+    let edit = RwSignal::new(None::<WhatIf>);
     Effect::new(move || {
-        let Some(id) = selected.get().filter(|_| session.customers.get() == Some(true)) else { return card.set(None) };
-        spawn_local(async move {
-            let answer = session.ask(Request::Scorecard(id.clone())).await;
-            if selected.try_get_untracked() == Some(Some(id)) {
-                card.try_set(if let Some(Answer::Scorecard(found)) = answer { Some(found) } else { None });
-            }
-        });
+        selected.track();
+        edit.set(None);
     });
+    let id = move || selected.get().filter(|_| session.customers.get() == Some(true));
+    let card_of = |answer: ReadSignal<Option<Answer>>| Memo::new(move |_| if let Some(Answer::Scorecard(card)) = answer.get() { Some(card) } else { None });
+    let actual = card_of(session.follow(move || Some(Request::Scorecard(id()?, None))));
+    let supposed = card_of(session.follow(move || Some(Request::Scorecard(id()?, Some(edit.get()?)))));
+    let shown = Memo::new(move |_| supposed.get().or_else(|| actual.get()));
+    let compare = move |_| {
+        let mark = if supposed.read_untracked().is_some() { ", changed" } else { "" };
+        session.compared.write().extend(shown.get_untracked().map(|card| Scorecard { id: card.id + mark, ..card }));
+    };
+    let summary = move || {
+        let actual = actual.get()?;
+        let change = supposed.get().map(|card| format!("With your changes: {}.", words::percent(card.probability, 1)));
+        Some(view! { <p>{sentence(&actual)} " " <strong role="status">{change}</strong></p> })
+    };
     view! {
         <section class="card" aria-label="Scorecard">
-            {move || card.read().as_ref().map_or_else(|| view! { <h2>"Scorecard"</h2><p class="muted">"Choose a customer to see why they have their probability."</p> }.into_any(), view)}
+            <Show when=move || actual.read().is_some() fallback=|| view! { <h2>"Scorecard"</h2><p class="muted">"Choose a customer to see why they have their probability."</p> }>
+                <div class="card-head">
+                    <h2>{move || actual.get().map(|card| card.id)}</h2>
+                    <button disabled=move || MOST_COMPARED <= session.compared.read().len() on:click=compare>"Compare"</button>
+                </div>
+                {summary}
+                <h3>"From the average customer to this one"</h3>
+                {move || shown.get().map(|card| steps(&card, Vec::new()))}
+                <p class="muted">"+1 doubles the odds of converting, and −1 halves them."</p>
+                <Folded title="What if…" plain=true>{move || actual.get().map(|actual| view! { <WhatIfForm actual edit /> })}</Folded>
+                <h3>"The journey, and where the network looks"</h3>
+                {move || shown.get().map(|card| if card.touches.is_empty() { view! { <p class="muted">"No touch is recent enough to count."</p> }.into_any() } else { timeline(&card) })}
+            </Show>
         </section>
     }
 }
 
-fn view(card: &Scorecard) -> AnyView {
+fn sentence(card: &Scorecard) -> String {
     let chance = words::percent(card.probability, 1);
-    let sentence = match (card.horizon_days, card.converted) {
-        (Some(days), true) => format!(
-            "Converted. At their last touch they had a {chance} chance of doing so within {}.",
-            words::counted(days, "day")
-        ),
-        (Some(days), false) => {
-            format!("Has a {chance} chance of converting in the next {}.", words::counted(days, "day"))
-        }
+    let sentence = match (card.horizon_days.map(|days| words::counted(days, "day")), card.converted) {
+        (Some(days), true) => format!("Converted. At their last touch, their chance of doing so within {days} was {chance}."),
+        (Some(days), false) => format!("Their chance of converting in the next {days} is {chance}."),
         (None, true) => format!("Converted. A journey like this does so {chance} of the time."),
         (None, false) => format!("Did not convert. A journey like this does so {chance} of the time."),
     };
-    view! {
-        <h2>{card.id.clone()}</h2>
-        <p>{sentence} {card.expected_revenue.map(|revenue| format!(" Expected revenue: {}.", words::number(revenue, 2)))}</p>
-        <h3>"The journey, and where the network looks"</h3>
-        {if card.touches.is_empty() { view! { <p class="muted">"No touch is recent enough to count."</p> }.into_any() } else { timeline(card) }}
-        <h3>"From the average customer to this one"</h3>
-        {steps(card)}
-    }
-    .into_any()
+    let revenue = card.expected_revenue.map(|revenue| format!(" Expected revenue: {}.", words::number(revenue, 2)));
+    sentence + &revenue.unwrap_or_default()
 }
 
 fn timeline(card: &Scorecard) -> AnyView {
@@ -81,7 +91,18 @@ fn timeline(card: &Scorecard) -> AnyView {
     .view()
 }
 
-fn steps(card: &Scorecard) -> AnyView {
+fn waterfall_of(card: &Scorecard) -> Vec<Step> {
+    let parts: Vec<f64> = card.parts.iter().map(|part| part.log2_odds).collect();
+    waterfall(log2_odds(card.average), &parts, WATERFALL_ROWS)
+}
+
+/// Every level that the card's waterfall reaches.
+pub fn running_odds(card: &Scorecard) -> Vec<f64> {
+    waterfall_of(card).iter().map(|step| step.to).chain([log2_odds(card.average)]).collect()
+}
+
+/// `holds` are odds that the axis must reach.
+pub fn steps(card: &Scorecard, holds: Vec<f64>) -> AnyView {
     let first_touch = card.parts.len() - card.touches.len();
     let point = |name: &str, probability: f64| {
         let at = log2_odds(probability);
@@ -106,10 +127,9 @@ fn steps(card: &Scorecard) -> AnyView {
         );
         BarRow { name, bars: vec![Bar { from, ..Bar::new(to, class, text) }] }
     };
-    let parts: Vec<f64> = card.parts.iter().map(|part| part.log2_odds).collect();
     let start =
         point(if card.horizon_days.is_some() { "Average, no touches" } else { "Average customer" }, card.average);
-    let middle = waterfall(log2_odds(card.average), &parts, WATERFALL_ROWS).into_iter().map(step);
+    let middle = waterfall_of(card).into_iter().map(step);
     let chance =
         |odds: f64, _| words::percent(probability_of(odds), if odds < -9.0 { 2 } else { usize::from(odds < -3.0) });
     let bars = Bars {
@@ -120,6 +140,7 @@ fn steps(card: &Scorecard) -> AnyView {
         format: chance,
         rows: [start].into_iter().chain(middle).chain([point("This customer", card.probability)]).collect(),
         linked: true,
+        holds,
     };
-    view! { {bars.view()} <p class="muted">"+1 doubles the odds of converting, and −1 halves them."</p> }.into_any()
+    bars.view()
 }

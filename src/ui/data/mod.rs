@@ -7,6 +7,7 @@ mod overview;
 mod preview;
 
 pub use file_options::{DateOrderChoice, DecimalMarkChoice, EncodingChoice};
+pub use overview::reconciliation;
 
 use leptos::prelude::*;
 
@@ -34,12 +35,12 @@ pub fn DataScreen() -> impl IntoView {
                 <h2>"Files and columns"</h2>
                 <div class="row">
                     <FileButton label="Add files" on_files=move |files| session.add_files(files) />
-                    <button disabled=move || session.results.read().is_none() title="Drop it with next month’s file for the same analysis" on:click=move |_| session.export(Export::Recipe)>
+                    <button disabled=move || session.results.read().is_none() title="Drop it with next month’s file for the same analysis" on:click=move |_| session.export(Export::Recipe(session.recipe.get_untracked().budget))>
                         "Download recipe"
                     </button>
                 </div>
             </div>
-            <ul class="row" aria-label="Open files">{move || session.files.read().iter().map(|open| file(open.name())).collect_view()}</ul>
+            <ul class="row" aria-label="Open files">{move || session.files.get().into_iter().chain(session.model.get()).map(|open| file(open.name())).collect_view()}</ul>
             <preview::Previews />
         </section>
         <Show when=move || !notices.read().is_empty()>

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use crate::domain::{DataProfile, SetAside, ratio, words};
+use crate::domain::{DataProfile, SetAside, Totals, ratio, words};
 use crate::protocol::Export;
-use crate::ui::charts::{Axis, Bar, Bars, Mark, Plot, Series, compact};
-use crate::ui::parts::{channel_colour, row, table, tile};
+use crate::ui::charts::{Axis, Bar, Bars, Mark, Plot, Series, compact, date};
+use crate::ui::parts::{card, channel_colour, row, table, tile};
 use crate::ui::session::session;
 
 const CHARTED_CHANNELS: usize = 12;
@@ -48,36 +48,33 @@ pub fn Reconciliation() -> impl IntoView {
     });
     move || {
         let (totals, set_aside) = accounts.get()?;
-        let count = |rows: u64| words::whole(rows as f64);
-        let reason = |rows: &SetAside| {
-            let lines: Vec<String> = rows.first_lines.iter().map(u64::to_string).collect();
-            let more = if rows.rows > lines.len() as u64 { ", …" } else { "" };
-            row(
-                format!("Set aside: {}", rows.reason.label()),
-                [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))],
-            )
-        };
-        let total = |name, rows| row(name, [count(rows), String::new()]);
-        let rows = [total("Used", totals.rows_used)]
-            .into_iter()
-            .chain(set_aside.iter().map(reason))
-            .chain([total("Rows read", totals.rows_read)]);
         Some(view! {
-            <section class="card totalled">
+            <section class="card">
                 <div class="card-head">
                     <h2>"Every row accounted for"</h2>
                     {(!set_aside.is_empty()).then(|| view! { <button on:click=move |_| session.export(Export::SetAsideRows)>"Download the lines set aside"</button> })}
                 </div>
-                {table("Reconciliation", ["What became of them", "Rows", "Lines"], rows)}
+                {reconciliation(&totals, &set_aside)}
             </section>
         })
     }
 }
 
+pub fn reconciliation(totals: &Totals, set_aside: &[SetAside]) -> AnyView {
+    let count = |rows: u64| words::whole(rows as f64);
+    let reason = |rows: &SetAside| {
+        let lines: Vec<String> = rows.first_lines.iter().map(u64::to_string).collect();
+        let more = if rows.rows > lines.len() as u64 { ", …" } else { "" };
+        row(format!("Set aside: {}", rows.reason.label()), [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))])
+    };
+    let total = |name, rows| row(name, [count(rows), String::new()]);
+    let rows = [total("Used", totals.rows_used)].into_iter().chain(set_aside.iter().map(reason)).chain([total("Rows read", totals.rows_read)]);
+    view! { <div class="totalled">{table("Reconciliation", ["What became of them", "Rows", "Lines"], rows)}</div> }.into_any()
+}
+
 #[component]
 pub fn Charts() -> impl IntoView {
     let session = session();
-    let card = |title: &'static str, body: AnyView| view! { <section class="card"><h2>{title}</h2>{body}</section> };
     move || {
         let profile = session.profile.get()?;
         Some(view! {
@@ -89,17 +86,6 @@ pub fn Charts() -> impl IntoView {
             </div>
         })
     }
-}
-
-fn date(day: f64, _: usize) -> String {
-    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-    let date = js_sys::Date::new(&(day * 86_400_000.0).into());
-    format!(
-        "{} {} ’{:02}",
-        date.get_utc_date(),
-        MONTHS[date.get_utc_month() as usize % 12],
-        date.get_utc_full_year() % 100
-    )
 }
 
 fn daily(profile: &DataProfile) -> AnyView {

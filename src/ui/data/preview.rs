@@ -28,7 +28,11 @@ enum Use {
 fn Preview(file: FilePreview) -> impl IntoView {
     let session = session();
     // A misjudged layout is put right by giving a column a role of the other one.
-    let switches: &[Role] = if file.layout == Layout::Events { &[Role::Path] } else { &[Role::Channel] };
+    let switches: &[Role] = match file.layout {
+        Layout::Events => &[Role::Path],
+        Layout::Spend => &[Role::Customer],
+        _ => &[Role::Channel],
+    };
     let roles = file.layout.roles().iter().chain(switches).map(|&role| (Use::Role(role), role.label()));
     let options: Vec<_> = [
         (Use::Nothing, if file.layout == Layout::Steps { "Step or unused" } else { "Not used" }),
@@ -38,7 +42,7 @@ fn Preview(file: FilePreview) -> impl IntoView {
     .chain(roles)
     .collect();
     let attributes = move || {
-        let detected = || session.profile.read().as_ref().map(|profile| profile.attributes.clone());
+        let detected = || session.profile.read().as_ref().map(|profile| profile.attributes.iter().map(|(name, _)| name.clone()).collect());
         session.recipe.read().attributes.clone().or_else(detected)
     };
     let menu = |header: &String| {
@@ -46,7 +50,7 @@ fn Preview(file: FilePreview) -> impl IntoView {
         let (name, changed) = (header.clone(), header.clone());
         let get = move || {
             role.map_or_else(
-                || if attributes().is_some_and(|names| names.contains(&name)) { Use::Attribute } else { Use::Nothing },
+                || if attributes().is_some_and(|names: Vec<String>| names.contains(&name)) { Use::Attribute } else { Use::Nothing },
                 Use::Role,
             )
         };

@@ -53,7 +53,7 @@ pub fn ModelScreen() -> impl IntoView {
 }
 
 fn summary(network: &NetworkReport) -> AnyView {
-    let whose = if network.loaded { "this file’s" } else { "unseen" };
+    let whose = if network.trained_elsewhere { "this file’s" } else { "unseen" };
     let headline = network.test.roc_auc.map_or_else(
         || "Too few customers were held out to test the network".to_owned(),
         |auc| {
@@ -78,7 +78,7 @@ fn summary(network: &NetworkReport) -> AnyView {
         <div class="tiles">
             {tile("Network", settings.preset.label().to_owned(), shape)}
             {tile("Reading", reading.to_owned(), meaning)}
-            {tile("Ran on", network.device.label().to_owned(), if network.loaded { "Loaded from a file" } else { "Trained in this tab" })}
+            {tile("Ran on", network.device.label().to_owned(), if network.loaded { "Trained earlier, and loaded" } else { "Trained in this tab" })}
             {network.evidence_z.map(|z| tile("Evidence that channels differ", format!("z = {}", words::number(z, 1)), "Above 2 is clear"))}
         </div>
     }

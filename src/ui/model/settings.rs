@@ -34,6 +34,7 @@ pub fn NetworkSettings() -> impl IntoView {
             (recipe.network, recipe.reading, recipe.seed, recipe.checks) =
                 (draft.network, draft.reading, draft.seed, draft.checks)
         });
+        session.model.set(None);
         session.analyse();
     };
     let about = move || match draft.read().network.preset {

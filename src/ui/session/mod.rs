@@ -1,5 +1,7 @@
 //! Everything that the screens share, and what the user can set going.
 
+mod files;
+
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -9,10 +11,12 @@ use web_sys::File;
 use super::bridge::{Engine, Failure, to_json};
 use super::file_choice::{download, text_file};
 use super::route::Screen;
+use crate::decision;
 use crate::domain::{
-    DataProfile, EpochLoss, Experiment, FilePreview, Findings, Problem, Quality, Recipe, Remedy, Results, Stage,
+    Budget, BudgetRecipe, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview, Findings, Outcome, Paths,
+    Problem, Quality, Recipe, Remedy, Results, Scorecard, Stage, Workings,
 };
-use crate::protocol::{Answer, Event, Export, Request, Scope};
+use crate::protocol::{Answer, Event, Export, PROJECT_MODEL, Request, Scope};
 
 /// A run that is expected to take longer than this waits for the user's word.
 const ASK_FIRST_SECONDS: f64 = 20.0;
@@ -39,12 +43,23 @@ pub struct Session {
     engine: StoredValue<Engine, LocalStorage>,
     /// Counts long runs, so that a late word from an earlier one is ignored.
     run: StoredValue<u32>,
+    /// Journeys, their side files and spend.
     pub files: RwSignal<Vec<File>, LocalStorage>,
+    /// A saved model, which stands in for training.
+    pub model: RwSignal<Option<File>, LocalStorage>,
+    /// How many sets of files are being checked before they open.
+    pub opening: RwSignal<u32>,
+    /// Whether closing the tab would lose nothing.
+    pub is_saved: RwSignal<bool>,
+    /// Of the report and the project.
+    pub title: RwSignal<String>,
     pub recipe: RwSignal<Recipe>,
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Option<Progress>>,
     /// Something that happened beside the work, such as a restart of the engine.
     pub remark: RwSignal<Option<String>>,
+    /// Why a file could not be opened or saved. What is open is unharmed.
+    pub refusal: RwSignal<Option<String>>,
     /// Whether the figures on show are from before the last change of settings.
     pub stale: RwSignal<bool>,
     pub previews: RwSignal<Vec<FilePreview>>,
@@ -55,6 +70,11 @@ pub struct Session {
     pub findings: RwSignal<Vec<Findings>>,
     /// Whether the customer table has probabilities; `None` while there is no table.
     pub customers: RwSignal<Option<bool>>,
+    pub customer_query: RwSignal<CustomerQuery>,
+    pub compared: RwSignal<Vec<Scorecard>>,
+    pub paths: RwSignal<Option<Arc<Paths>>>,
+    pub workings: RwSignal<Option<Arc<Workings>>>,
+    pub budget: Memo<Outcome<Option<Budget>>>,
 }
 
 pub fn session() -> Session {
@@ -63,68 +83,41 @@ pub fn session() -> Session {
 
 impl Session {
     pub fn new() -> Self {
+        let (recipe, results) = (RwSignal::<Recipe>::default(), RwSignal::<Option<Arc<Results>>>::default());
+        let engine = StoredValue::new_local(Engine::new());
+        // Once the first screen has been drawn.
+        request_animation_frame(move || engine.read_value().warm_up());
         Self {
-            engine: StoredValue::new_local(Engine::new()),
+            engine,
             run: StoredValue::new(0),
             files: RwSignal::new_local(Vec::new()),
-            recipe: RwSignal::default(),
+            model: RwSignal::new_local(None),
+            opening: RwSignal::default(),
+            is_saved: RwSignal::default(),
+            title: RwSignal::new("Attribution report".to_owned()),
+            refusal: RwSignal::default(),
+            recipe,
             activity: RwSignal::new(Activity::Idle),
             progress: RwSignal::default(),
             remark: RwSignal::default(),
             stale: RwSignal::default(),
             previews: RwSignal::default(),
             profile: RwSignal::default(),
-            results: RwSignal::default(),
+            results,
             losses: RwSignal::default(),
             quality: RwSignal::default(),
             findings: RwSignal::default(),
             customers: RwSignal::default(),
+            customer_query: RwSignal::default(),
+            compared: RwSignal::default(),
+            paths: RwSignal::default(),
+            workings: RwSignal::default(),
+            budget: Memo::new(move |_| results.get().map_or(Ok(None), |results| decision::budget(&results, &recipe.read().budget))),
         }
     }
 
     pub fn is_working(self) -> bool {
-        self.activity.with(|activity| *activity == Activity::Working)
-    }
-
-    /// Starts afresh on these files.
-    pub fn open(self, files: Vec<File>) {
-        self.recipe.set(Recipe::default());
-        self.set_files(files, true);
-        Screen::Channels.show();
-    }
-
-    pub fn add_files(self, added: Vec<File>) {
-        let mut files = self.files.get_untracked();
-        files.retain(|file| added.iter().all(|new| new.name() != file.name()));
-        self.set_files([files, added].concat(), true);
-    }
-
-    pub fn remove_file(self, name: &str) {
-        self.set_files(self.files.get_untracked().into_iter().filter(|file| file.name() != name).collect(), false);
-    }
-
-    /// `are_new` lets a recipe among them take over from the page's.
-    fn set_files(self, files: Vec<File>, are_new: bool) {
-        self.engine.read_value().open(&files);
-        self.files.set(files);
-        self.previews.set(Vec::new());
-        self.remark.set(None);
-        self.forget_results();
-        if self.files.with_untracked(Vec::is_empty) {
-            self.cancel();
-            self.activity.set(Activity::Idle);
-        } else {
-            self.start_analysis(are_new, false);
-        }
-    }
-
-    pub fn open_sample(self) {
-        self.long_run(async move |run| {
-            if let Answer::File { name, text } = self.ask_long(run, Request::Export(Export::Sample)).await? {
-                self.open(text_file(&name, &text).into_iter().collect());
-            }
-            Ok(Activity::Idle)
-        });
+        self.activity.with(|activity| *activity == Activity::Working) || self.opening.get() > 0
     }
 
     /// Changes the recipe, and reruns what that affects.
@@ -132,20 +125,29 @@ impl Session {
         let mut recipe = self.recipe.get_untracked();
         change(&mut recipe);
         if recipe != self.recipe.get_untracked() {
+            if recipe.for_training() != self.recipe.read_untracked().for_training() {
+                self.model.write().take_if(|model| model.name() == PROJECT_MODEL);
+            }
             self.recipe.set(recipe);
             self.analyse();
         }
     }
 
+    /// Changes the budget's settings, which the engine need not hear of.
+    pub fn plan(self, change: impl FnOnce(&mut BudgetRecipe)) {
+        change(&mut self.recipe.write().budget);
+        self.is_saved.set(false);
+    }
+
     pub fn analyse(self) {
-        self.start_analysis(false, false);
+        self.start_analysis(false);
     }
 
     /// Goes ahead with what the user was asked about.
     pub fn confirm(self, experiment: Option<Experiment>) {
         match experiment {
             Some(experiment) => self.long_run(async move |run| self.run_experiment(run, experiment).await),
-            None => self.start_analysis(false, true),
+            None => self.start_analysis(true),
         }
     }
 
@@ -162,13 +164,13 @@ impl Session {
         if self.stale.get_untracked() {
             self.forget_results();
         }
-        spawn_local(async move { _ = self.engine.get_value().ask(&Request::Cancel, |_| {}).await });
+        spawn_local(async move { _ = self.engine.get_value().ask(&Request::Cancel, &[], |_| {}).await });
     }
 
     /// A quick question about the current analysis; `None` if it has been overtaken.
     pub async fn ask(self, request: Request) -> Option<Answer> {
         let run = self.run.get_value();
-        let outcome = self.engine.get_value().ask(&request, |_| {}).await;
+        let outcome = self.engine.get_value().ask(&request, &[], |_| {}).await;
         let is_lost =
             matches!(outcome, Err(Failure::Crash(_) | Failure::Problem(Problem { remedy: Some(Remedy::Analyze), .. })));
         if is_lost && run == self.run.get_value() && !untrack(|| self.is_working()) {
@@ -178,25 +180,46 @@ impl Session {
         outcome.ok()
     }
 
-    pub fn export(self, export: Export) {
-        spawn_local(async move {
-            if let Some(Answer::File { name, text }) = self.ask(Request::Export(export)).await {
-                download(&name, &text);
-            }
+    /// The answer to a question that changes. The last one stays on show until the next comes.
+    pub fn follow(self, request: impl Fn() -> Option<Request> + 'static) -> ReadSignal<Option<Answer>> {
+        let (answer, latest) = (RwSignal::new(None), StoredValue::new(0_u32));
+        Effect::new(move || {
+            *latest.write_value() += 1;
+            let (Some(request), number) = (request(), latest.get_value()) else { return answer.set(None) };
+            spawn_local(async move {
+                let found = self.ask(request).await;
+                if latest.try_get_value() == Some(number) {
+                    answer.set(found);
+                }
+            });
         });
+        answer.read_only()
     }
 
-    fn start_analysis(self, files_are_new: bool, confirmed: bool) {
+    pub fn export(self, export: Export) {
+        spawn_local(async move { self.ask(Request::Export(export)).await.into_iter().for_each(save) });
+    }
+
+    /// With progress and Cancel.
+    pub fn export_long(self, export: Export) {
+        self.long_run(async move |run| self.ask_long(run, Request::Export(export)).await.map(save).map(|()| Activity::Idle));
+    }
+
+    fn start_analysis(self, confirmed: bool) {
         self.stale.set(true);
+        self.is_saved.set(false);
         self.losses.set(Vec::new());
         self.quality.set(None);
         self.findings.set(Vec::new());
         self.customers.set(None);
+        self.paths.set(None);
+        self.workings.set(None);
+        self.compared.set(Vec::new());
         self.long_run(async move |run| {
-            let outcome = match self.run_analysis(run, files_are_new, confirmed).await {
+            let outcome = match self.run_analysis(run, confirmed).await {
                 Err(Failure::Crash(_)) if run == self.run.get_value() => {
                     self.remark.set(Some(RESTARTED.to_owned()));
-                    self.run_analysis(run, false, confirmed).await
+                    self.run_analysis(run, confirmed).await
                 }
                 outcome => outcome,
             };
@@ -208,14 +231,11 @@ impl Session {
         });
     }
 
-    async fn run_analysis(self, run: u32, files_are_new: bool, confirmed: bool) -> Result<Activity, Failure> {
+    async fn run_analysis(self, run: u32, confirmed: bool) -> Result<Activity, Failure> {
         let analyse = async |recipe: String, scope| self.ask_long(run, Request::Analyze { recipe, scope }).await;
         let own_recipe = || to_json(&self.recipe.get_untracked());
-        if files_are_new && let Answer::Recipe(saved) = self.ask_long(run, Request::SavedRecipe).await? {
-            self.recipe.set(*saved);
-        }
         let network = self.recipe.with_untracked(|recipe| recipe.network.resolve());
-        if !confirmed && network.may_take_long() {
+        if !confirmed && network.may_take_long() && self.model.read_untracked().is_none() {
             let Answer::Results(results) = analyse(own_recipe(), Scope::BeforeTraining).await? else {
                 return Ok(Activity::Idle);
             };
@@ -274,7 +294,7 @@ impl Session {
         if !is_current() {
             return Err(Failure::Cancelled);
         }
-        let outcome = self.engine.get_value().ask(&request, on_event).await;
+        let outcome = self.engine.get_value().ask(&request, &self.all_files(), on_event).await;
         if is_current() { outcome } else { Err(Failure::Cancelled) }
     }
 
@@ -305,6 +325,8 @@ impl Session {
                 self.stale.set(false);
             }
             Event::Customers(has_predictions) => self.customers.set(Some(has_predictions)),
+            Event::Paths(paths) => self.paths.set(Some(Arc::new(paths))),
+            Event::Workings(workings) => self.workings.set(Some(Arc::new(workings))),
             Event::Quality(quality) => self.quality.set(Some(Arc::new(quality))),
         }
     }
@@ -312,7 +334,14 @@ impl Session {
     fn forget_results(self) {
         self.profile.set(None);
         self.results.set(None);
+        self.customer_query.set(CustomerQuery::default());
         self.stale.set(false);
+    }
+}
+
+fn save(answer: Answer) {
+    if let Answer::File { name, text } = answer {
+        text_file(&name, &text).and_then(|file| download(&name, &file));
     }
 }
 

@@ -1,0 +1,116 @@
+//! A plan in words, figures and charts.
+
+use leptos::prelude::*;
+
+use crate::decision::Curve;
+use crate::domain::{Budget, Plan, Results, words};
+use crate::ui::charts::{Axis, Bar, BarRow, Bars, Mark, Plot, Series, compact};
+use crate::ui::parts::{channel_colour, tile};
+
+const CHARTED_CHANNELS: usize = 20;
+const CURVES: usize = 8;
+/// A plan that wins in fewer of the resamples than this is not recommended.
+const LEAST_WINS: f64 = 0.8;
+
+fn chosen(budget: &Budget, optimised: bool) -> Option<&Plan> {
+    if optimised { budget.optimised.as_ref() } else { budget.by_credit.as_ref() }
+}
+
+/// Each paid channel and its change, the largest rise first.
+fn changes<'a>(budget: &'a Budget, plan: &Plan) -> Vec<(&'a str, f64)> {
+    let mut changes: Vec<_> = budget.spend.iter().map(|(name, present)| (name.as_str(), plan.spend[name] - present)).collect();
+    changes.sort_by(|a, b| b.1.total_cmp(&a.1));
+    changes
+}
+
+pub fn sentences(budget: &Budget, optimised: bool) -> (String, String) {
+    let Some(plan) = chosen(budget, optimised) else {
+        let reason = budget.no_advice.as_deref().unwrap_or_default();
+        return ("There are no grounds to move the budget".to_owned(), format!("{reason} Costs are shown below, but any plan would be a guess."));
+    };
+    let (changes, total) = (changes(budget, plan), budget.spend.values().sum::<f64>());
+    let side = |sign: f64| {
+        let mut moved: Vec<_> = changes.iter().filter(|(_, change)| sign * change > 0.002 * total).collect();
+        moved.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let names = moved.iter().take(2).map(|(name, _)| words::clipped(name, 30)).chain((moved.len() > 2).then(|| "others".to_owned()));
+        (moved.iter().map(|(_, change)| change.abs()).sum::<f64>(), words::list(names))
+    };
+    let ((added, to), (cut, from)) = (side(1.0), side(-1.0));
+    let action = match (added > 0.0, cut > 0.0) {
+        (false, false) => return ("Keep the present split".to_owned(), "Within these limits, there is nothing worth moving.".to_owned()),
+        (true, true) if (added - cut).abs() < 0.01 * total => format!("Move {} from {from} to {to}", words::whole(cut)),
+        (true, true) => format!("Cut {} from {from}, and add {} to {to}", words::whole(cut), words::whole(added)),
+        (true, false) => format!("Add {} to {to}", words::whole(added)),
+        (false, true) => format!("Cut {} from {from}", words::whole(cut)),
+    };
+    let effect = format!("about {} {}", words::counted(plan.gain.abs(), "conversion"), if plan.gain < 0.0 { "fewer" } else { "more" });
+    let is_doubtful = (plan.gain < 0.5 || plan.wins.is_some_and(|wins| wins < LEAST_WINS)) && added >= 0.98 * cut;
+    if is_doubtful {
+        ("This plan does not clearly beat the present split".to_owned(), format!("It says: {action}. That would bring {effect}, which is too unsure to act on."))
+    } else {
+        (action, format!("Over a period like this file’s, expect {effect}. This rests on observed journeys, so confirm a large move with a holdout test."))
+    }
+}
+
+pub fn tiles(budget: &Budget, optimised: bool) -> Option<AnyView> {
+    let plan = chosen(budget, optimised)?;
+    let range = plan.interval.map(|[low, high]| format!("90% interval: {} to {}", words::signed(low, 0), words::signed(high, 0)));
+    let view = view! {
+        <div class="tiles">
+            {tile("Expected gain in conversions", words::signed(plan.gain, 0), range.unwrap_or_else(|| "No interval yet".to_owned()))}
+            {plan.wins.map(|wins| tile("Beats the present split", format!("{} times in 10", words::whole((10.0 * wins).floor())), "On resampled customers"))}
+            {plan.holdout_customers.map(|count| tile("A holdout test would need", words::whole(count), "customers in each of two groups"))}
+            {tile("Total spend", words::whole(plan.spend.values().sum()), format!("Now {}", words::whole(budget.spend.values().sum())))}
+        </div>
+    };
+    Some(view.into_any())
+}
+
+pub fn chart(budget: &Budget, optimised: bool) -> Option<AnyView> {
+    let plan = chosen(budget, optimised)?;
+    let mut changes = changes(budget, plan);
+    let hidden = changes.len().saturating_sub(CHARTED_CHANNELS);
+    if hidden > 0 {
+        changes.drain(CHARTED_CHANNELS / 2..CHARTED_CHANNELS / 2 + hidden);
+    }
+    let row = |(name, change): (&str, f64)| {
+        let (planned, present) = (plan.spend[name], budget.spend[name]);
+        let text = format!("{} ({}%)", words::whole(planned), words::signed(100.0 * change / present, 0));
+        BarRow { name: name.to_owned(), bars: vec![Bar::new(planned, channel_colour(name), text), Bar::new(present, "rival", words::whole(present))] }
+    };
+    let bars = Bars {
+        headers: ["Channel", "Planned", "Present"].map(str::to_owned).to_vec(),
+        legend: [("thick", "Planned"), ("rival thin", "Present")].map(|(class, name)| (class.to_owned(), name.to_owned())).to_vec(),
+        rows: changes.into_iter().map(row).collect(),
+        ..Bars::simple("Planned and present spend", ["Channel", "Spend"], compact, std::iter::empty())
+    };
+    let method = if optimised {
+        "Money goes where the next unit buys the most conversions, within your limits."
+    } else {
+        "Each channel’s spend follows its share of the credit, within your limits, whatever it costs."
+    };
+    let beyond = (!plan.extrapolated.is_empty()).then(|| {
+        format!(" The gain from {} is extrapolated: the file has not seen that much spend.", words::list(plan.extrapolated.iter().map(|name| words::clipped(name, 30))))
+    });
+    let more = (hidden > 0).then(|| format!(" The {} that move least are in the workbook.", words::counted(hidden as f64, "channel")));
+    Some(view! { <p class="muted">{method}{beyond}{more}</p> {bars.view()} }.into_any())
+}
+
+pub fn curves(budget: &Budget, results: &Results) -> Option<AnyView> {
+    let responses = &results.responses.as_ref().filter(|_| budget.optimised.is_some())?.estimate;
+    let mut paid: Vec<(&String, &f64)> = budget.spend.iter().collect();
+    paid.sort_by(|a, b| b.1.total_cmp(a.1));
+    let lines = |(name, &present): (&String, &f64)| {
+        let point = |tenths: u8| (present * f64::from(tenths) / 10.0, Curve::from(responses[name]).conversions(f64::from(tenths) / 10.0));
+        [(Mark::Line, 0..=10), (Mark::Dots, 10..=10), (Mark::Guide, 10..=15)].map(|(mark, tenths)| Series::new(name, channel_colour(name), mark, tenths.map(point)))
+    };
+    let plot = Plot {
+        title: "Response curves",
+        x: Axis::new("Spend", compact, 0, &[0.0]),
+        y: Axis::new("Conversions it brings", compact, 0, &[0.0]),
+        series: paid.into_iter().take(CURVES).flat_map(lines).collect(),
+        height: 340.0,
+    };
+    let note = "The dot is the present. Dashes are extrapolated. Both take a touch to cost what it does now; in an auction, further touches usually cost more.";
+    Some(view! { <p class="muted">{note}</p> {plot.view()} }.into_any())
+}

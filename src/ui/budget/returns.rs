@@ -1,0 +1,32 @@
+//! Cost per conversion and return on spend, under each model.
+
+use leptos::prelude::*;
+
+use crate::domain::{Budget, Credit, Results, words};
+use crate::ui::parts::{channel_name, table};
+
+const LISTED_CHANNELS: usize = 100;
+
+pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
+    let mut paid: Vec<(&String, &f64)> = budget.spend.iter().collect();
+    paid.sort_by(|a, b| b.1.total_cmp(a.1));
+    let row = |(name, &spend): (&String, &f64)| {
+        let figure = |credit: &Credit| match credit.cost_per_conversion(name, spend) {
+            _ if by_revenue => format!("×{}", words::number(credit.return_on(name, spend), 2)),
+            Some(cost) => words::number(cost, 2),
+            None => "–".to_owned(),
+        };
+        (channel_name(name), [words::whole(spend)].into_iter().chain(results.attribution.values().map(figure)).collect())
+    };
+    let (label, note) = if by_revenue {
+        ("Return on spend", "Revenue for each unit spent.")
+    } else {
+        ("Cost per conversion", "Spend for each conversion. A dash means that the channel earned none.")
+    };
+    let headers = ["Channel", "Spend"].into_iter().chain(results.attribution.keys().map(|model| model.label()));
+    view! {
+        <p class="muted">{note} " Where the network leaves out what would have happened anyway, its figures are less flattering than the rest."</p>
+        {table(label, headers, paid.into_iter().take(LISTED_CHANNELS).map(row))}
+    }
+    .into_any()
+}

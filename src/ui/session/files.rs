@@ -1,0 +1,151 @@
+//! Which files are open: the user's, a project's, or the sample's.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::File;
+
+use super::{Activity, Session};
+use crate::domain::{Problem, Recipe};
+use crate::protocol::{Answer, Export, PROJECT_MODEL, Piece, Request, Unpacked};
+use crate::ui::bridge::Failure;
+use crate::ui::file_choice::text_file;
+use crate::ui::glue;
+use crate::ui::route::Screen;
+
+/// What a reload opens again, unless it is the name of a kept project.
+const SAMPLE: &str = "sample";
+
+impl Session {
+    /// Starts afresh on these files.
+    pub fn open(self, files: Vec<File>) {
+        self.open_as(files, None);
+    }
+
+    pub fn open_kept(self, project: File) {
+        self.open_as(vec![project.clone()], Some(project.name()));
+    }
+
+    fn open_as(self, files: Vec<File>, reopens_as: Option<String>) {
+        self.unpack(files.clone(), move |unpacked| {
+            self.files.set(Vec::new());
+            self.model.set(None);
+            self.recipe.set(Recipe::default());
+            self.compared.set(Vec::new());
+            let is_project = unpacked.model.as_ref().is_some_and(|model| model.name == PROJECT_MODEL);
+            self.take_in(&files, unpacked);
+            self.is_saved.set(is_project || reopens_as.is_some());
+            _ = glue::set_open(reopens_as.as_deref());
+            // After a reload, the address already names the screen.
+            if Screen::current() == Screen::Start || reopens_as.is_none() {
+                Screen::Channels.show();
+            }
+        });
+    }
+
+    pub fn add_files(self, files: Vec<File>) {
+        self.unpack(files.clone(), move |unpacked| self.take_in(&files, unpacked));
+    }
+
+    /// Nothing changes until the engine has found the files sound.
+    fn unpack(self, files: Vec<File>, then: impl FnOnce(Unpacked) + 'static) {
+        self.opening.update(|count| *count += 1);
+        spawn_local(async move {
+            match self.engine.get_value().ask(&Request::Unpack, &files, |_| {}).await {
+                Ok(Answer::Unpacked(unpacked)) => then(unpacked),
+                Err(Failure::Problem(Problem { message, .. }) | Failure::Crash(message)) => self.refusal.set(Some(message)),
+                Ok(_) | Err(Failure::Cancelled) => {}
+            }
+            self.opening.update(|count| *count -= 1);
+        });
+    }
+
+    fn take_in(self, sources: &[File], Unpacked { data, model, recipe }: Unpacked) {
+        let file = |Piece { name, source, start, size }: Piece| {
+            let source = sources.get(source)?;
+            if size as f64 == source.size() {
+                return Some(source.clone());
+            }
+            let bytes = source.slice_with_f64_and_f64(start as f64, (start + size) as f64).ok()?;
+            File::new_with_blob_sequence(&js_sys::Array::of1(&bytes), &name).ok()
+        };
+        let added: Vec<File> = data.into_iter().filter_map(file).collect();
+        self.files.update(|files| {
+            files.retain(|file| added.iter().all(|new| new.name() != file.name()));
+            files.extend(added);
+        });
+        model.and_then(file).into_iter().for_each(|model| self.model.set(Some(model)));
+        recipe.into_iter().for_each(|recipe| self.recipe.set(*recipe));
+        self.files_changed();
+    }
+
+    pub fn remove_file(self, name: &str) {
+        self.files.write().retain(|file| file.name() != name);
+        self.model.write().take_if(|model| model.name() == name);
+        self.files_changed();
+    }
+
+    fn files_changed(self) {
+        self.remark.set(None);
+        self.refusal.set(None);
+        self.previews.set(Vec::new());
+        self.forget_results();
+        if untrack(|| self.has_files()) {
+            self.analyse();
+        } else {
+            self.cancel();
+            self.activity.set(Activity::Idle);
+        }
+    }
+
+    pub fn has_files(self) -> bool {
+        !self.files.read().is_empty() || self.model.read().is_some()
+    }
+
+    pub(super) fn all_files(self) -> Vec<File> {
+        self.files.get_untracked().into_iter().chain(self.model.get_untracked()).collect()
+    }
+
+    pub fn open_sample(self) {
+        self.long_run(async move |run| {
+            let Answer::File { name, text } = self.ask_long(run, Request::Export(Export::Sample)).await? else {
+                return Ok(Activity::Idle);
+            };
+            let mut files: Vec<File> = text_file(&name, &text).into_iter().collect();
+            for (path, name) in [("sample-spend.csv", "sample-spend.csv"), ("sample-model.json", PROJECT_MODEL)] {
+                files.push(glue::site_file(path, name).await.map_err(|error| Failure::Problem(Problem::new(glue::message_of(&error))))?);
+            }
+            self.open_as(files, Some(SAMPLE.to_owned()));
+            Ok(Activity::Idle)
+        });
+    }
+
+    /// After a reload. The user's own files are gone by then, unless they were kept.
+    pub fn reopen(self) {
+        match glue::get_open().ok().flatten() {
+            Some(name) if name == SAMPLE => self.open_sample(),
+            Some(name) => spawn_local(async move {
+                glue::kept_projects().await.into_iter().filter(|kept| kept.name() == name).for_each(|kept| self.open_kept(kept));
+            }),
+            None if Screen::current() != Screen::Start => self.remark.set(Some(
+                "Nothing is stored unless you ask, so open your files again. Next time, keep the project from the Report screen.".to_owned(),
+            )),
+            None => {}
+        }
+    }
+
+    /// Makes the project file, and hands it to `then`.
+    pub fn with_project(self, name: String, with_data: bool, then: impl AsyncFnOnce(File) -> Result<(), String> + 'static) {
+        let budget = self.recipe.with_untracked(|recipe| recipe.budget.clone());
+        self.long_run(async move |run| {
+            if let Answer::File { text, .. } = self.ask_long(run, Request::Export(Export::Project { budget, with_data })).await? {
+                let parts = js_sys::Array::of1(&text.into());
+                self.files.get_untracked().iter().filter(|_| with_data).for_each(|file| _ = parts.push(file));
+                let project = File::new_with_blob_sequence(&parts, &format!("{name}.touchstone"));
+                let saved = async { then(project.map_err(|error| glue::message_of(&error))?).await }.await;
+                self.is_saved.set(saved.is_ok());
+                self.refusal.set(saved.err());
+            }
+            Ok(Activity::Idle)
+        });
+    }
+}
