@@ -84,7 +84,7 @@ fn markov_equals_the_inverted_chain() {
         for (worth, found_effects, found_credit, total) in measures {
             let whole = walk(&paths, order, None, worth);
             let effect =
-                |channel| (CHANNELS[channel].to_owned(), 1.0 - walk(&paths, order, Some(channel), worth) / whole);
+                |channel: usize| (CHANNELS[channel].to_owned(), 1.0 - walk(&paths, order, Some(channel), worth) / whole);
             let effects: ByChannel<f64> = used_channels(&paths).into_iter().map(effect).collect();
             let scale = total / effects.values().sum::<f64>();
             assert_same(found_effects, &effects);
