@@ -16,7 +16,7 @@ pub mod project;
 pub mod protocol;
 #[cfg(feature = "page")]
 pub mod ui;
-#[cfg(all(feature = "engine", target_arch = "wasm32"))]
-pub mod worker;
 #[cfg(feature = "workbook")]
 pub mod workbook;
+#[cfg(all(feature = "engine", target_arch = "wasm32"))]
+pub mod worker;

@@ -56,7 +56,10 @@ pub enum Export {
     Scores(CustomerQuery),
     TouchCredit,
     /// The caller appends the data files, in order.
-    Project { budget: BudgetRecipe, with_data: bool },
+    Project {
+        budget: BudgetRecipe,
+        with_data: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

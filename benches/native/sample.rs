@@ -11,8 +11,11 @@ use touchstone::protocol::{Answer, Export, Request, Scope};
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("usage: sample OUT.json")?;
     let (project, files) = (Project::default(), [Input::from_bytes("sample.csv", simulate::sample())]);
-    for request in [Request::Analyze { recipe: "{}".to_owned(), scope: Scope::Results }, Request::Export(Export::Model)] {
-        if let Answer::File { text, .. } = project.answer(request, &files, &Unobserved).now_or_never().ok_or("the engine paused")?? {
+    for request in [Request::Analyze { recipe: "{}".to_owned(), scope: Scope::Results }, Request::Export(Export::Model)]
+    {
+        if let Answer::File { text, .. } =
+            project.answer(request, &files, &Unobserved).now_or_never().ok_or("the engine paused")??
+        {
             std::fs::write(&path, text)?;
         }
     }

@@ -34,9 +34,17 @@ pub fn sankey<K: Ord + Clone>(links: &[Link<K>], height: f64, gap: f64) -> Sanke
         sums.entry((link.column, link.from.clone())).or_default()[0] += link.value;
         sums.entry((link.column + 1, link.to.clone())).or_default()[1] += link.value;
     }
-    let node = |((column, key), [out, into]): ((usize, K), [f64; 2])| Node { column, key, value: out.max(into), top: 0.0, height: 0.0 };
+    let node = |((column, key), [out, into]): ((usize, K), [f64; 2])| Node {
+        column,
+        key,
+        value: out.max(into),
+        top: 0.0,
+        height: 0.0,
+    };
     let mut nodes: Vec<Node<K>> = sums.into_iter().map(node).collect();
-    let fits = |column: &[Node<K>]| (height - gap * (column.len() - 1) as f64) / column.iter().map(|node| node.value).sum::<f64>();
+    let fits = |column: &[Node<K>]| {
+        (height - gap * (column.len() - 1) as f64) / column.iter().map(|node| node.value).sum::<f64>()
+    };
     let scale = nodes.chunk_by(|a, b| a.column == b.column).map(fits).fold(f64::INFINITY, f64::min);
     let mut free = BTreeMap::new();
     for column in nodes.chunk_by_mut(|a, b| a.column == b.column) {
@@ -64,7 +72,12 @@ mod tests {
 
     #[test]
     fn ribbons_fill_their_nodes_without_overlapping() {
-        let links = [('a', 'a', 1.0), ('a', 'b', 2.0), ('b', 'b', 6.0)].map(|(from, to, value)| Link { column: 0, from, to, value });
+        let links = [('a', 'a', 1.0), ('a', 'b', 2.0), ('b', 'b', 6.0)].map(|(from, to, value)| Link {
+            column: 0,
+            from,
+            to,
+            value,
+        });
         let Sankey { nodes, ribbons } = sankey(&links, 100.0, 10.0);
         let spans: Vec<_> = nodes.iter().map(|node| (node.top, node.height)).collect();
         assert_eq!(spans, [(0.0, 30.0), (40.0, 60.0), (0.0, 10.0), (20.0, 80.0)]);

@@ -88,7 +88,8 @@ impl Scorecard {
     /// The journey that the card explains, ready to be changed.
     pub fn as_it_was(&self) -> WhatIf {
         let steps_back = (0..self.touches.len()).rev();
-        let touch = |(touch, back): (&ScoredTouch, usize)| (touch.channel.clone(), touch.age_days.unwrap_or(back as f64));
+        let touch =
+            |(touch, back): (&ScoredTouch, usize)| (touch.channel.clone(), touch.age_days.unwrap_or(back as f64));
         WhatIf { touches: self.touches.iter().zip(steps_back).map(touch).collect(), segments: self.segments.clone() }
     }
 }

@@ -65,9 +65,32 @@ impl Recipe {
 
     /// The choices that a trained network rests on, with the others left at their defaults.
     pub fn for_training(&self) -> Self {
-        let Self { file, columns, conversion_value, attributes, channels, journeys, reading, network, device, seed, .. } =
-            self.clone();
-        Self { file, columns, conversion_value, attributes, channels, journeys, reading, network, device, seed, ..Self::default() }
+        let Self {
+            file,
+            columns,
+            conversion_value,
+            attributes,
+            channels,
+            journeys,
+            reading,
+            network,
+            device,
+            seed,
+            ..
+        } = self.clone();
+        Self {
+            file,
+            columns,
+            conversion_value,
+            attributes,
+            channels,
+            journeys,
+            reading,
+            network,
+            device,
+            seed,
+            ..Self::default()
+        }
     }
 
     /// Refuses values of the right type that make no sense.

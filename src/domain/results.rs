@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Budget, EpochLoss, Hyperparameters, ModelKind, Reading, Responses, Scorecard, Scores, SetAside, SpendLine, Totals};
+use super::{
+    Budget, EpochLoss, Hyperparameters, ModelKind, Reading, Responses, Scorecard, Scores, SetAside, SpendLine, Totals,
+};
 
 /// A figure for each channel, by name.
 pub type ByChannel<T> = BTreeMap<String, T>;

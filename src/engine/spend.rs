@@ -9,7 +9,12 @@ use super::table::{Column, Table, TextColumn, TimeColumn};
 use crate::domain::{ChannelRules, Outcome, Problem, Recipe, Remedy, Role, SpendLine, words};
 
 /// `logs` may settle whether the day or the month comes first.
-pub fn read(tables: &[&Table], logs: &[&Table], journeys: &Journeys, recipe: &Recipe) -> Outcome<(Vec<SpendLine>, Vec<String>)> {
+pub fn read(
+    tables: &[&Table],
+    logs: &[&Table],
+    journeys: &Journeys,
+    recipe: &Recipe,
+) -> Outcome<(Vec<SpendLine>, Vec<String>)> {
     let peers: Vec<&TimeColumn> = logs.iter().chain(tables).filter_map(|table| table.times(Role::Time)).collect();
     let (mut by_name, mut seen, mut notices) = (BTreeMap::<String, SpendLine>::new(), BTreeSet::new(), Vec::new());
     for table in tables {
@@ -26,14 +31,19 @@ pub fn read(tables: &[&Table], logs: &[&Table], journeys: &Journeys, recipe: &Re
 
         let mut left_out = BTreeMap::<&str, f64>::new();
         for row in 0..table.rows {
-            let cells: Vec<&str> = table.columns.iter().filter_map(Column::as_text).map(|cells| cells.get(row)).collect();
+            let cells: Vec<&str> =
+                table.columns.iter().filter_map(Column::as_text).map(|cells| cells.get(row)).collect();
             let fault = match amounts.get(row) {
                 None => "an amount that is not a number",
                 _ if daily.is_some_and(|days| !period.contains(&days[row])) => "a day outside the journeys’ period",
                 _ if !seen.insert((days.map(|days| days[row].to_bits()), cells)) => "a repeat of another row",
                 Some(amount) => {
                     let name = name_of(&names, row);
-                    let line = || SpendLine { channel: matching(&name, journeys, &recipe.channels), name: name.clone(), amount: 0.0 };
+                    let line = || SpendLine {
+                        channel: matching(&name, journeys, &recipe.channels),
+                        name: name.clone(),
+                        amount: 0.0,
+                    };
                     by_name.entry(fold(&name)).or_insert_with(line).amount += amount;
                     continue;
                 }
@@ -44,13 +54,15 @@ pub fn read(tables: &[&Table], logs: &[&Table], journeys: &Journeys, recipe: &Re
         notices.extend(left_out.iter().map(|(fault, &rows)| {
             format!("{}: Left out {} of spend: {fault}.", table.name, words::counted(rows, "row"))
         }));
-        let covered: BTreeSet<i64> = daily.into_iter().flatten().filter(|day| period.contains(day)).map(|&day| day as i64).collect();
+        let covered: BTreeSet<i64> =
+            daily.into_iter().flatten().filter(|day| period.contains(day)).map(|&day| day as i64).collect();
         if daily.is_some() && (covered.len() as f64) < 0.8 * (period.end - period.start) {
             let [covered, all] = [covered.len() as f64, period.end - period.start].map(words::whole);
             notices.push(format!("{}: It has spend on only {covered} of the journeys’ {all} days.", table.name));
         }
     }
-    let unmatched: Vec<_> = by_name.values().filter(|line| line.channel.is_none()).map(|line| words::quoted(&line.name)).collect();
+    let unmatched: Vec<_> =
+        by_name.values().filter(|line| line.channel.is_none()).map(|line| words::quoted(&line.name)).collect();
     if !unmatched.is_empty() {
         notices.push(format!("No channel matches the spend on {} (`budget.names`).", words::list(unmatched)));
     }
@@ -85,7 +97,11 @@ fn matching(name: &str, journeys: &Journeys, rules: &ChannelRules) -> Option<Str
         return Some(same.clone());
     }
     let words_of = |text: &str| -> BTreeSet<String> {
-        fold(text).split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+        fold(text)
+            .split(|mark: char| !mark.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect()
     };
     let own = words_of(&name);
     let is_alike = |channel: &&String| {

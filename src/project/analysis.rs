@@ -10,7 +10,9 @@ use super::saved::Saved;
 use super::shelf::Shelf;
 use super::{Current, Host, Project};
 use crate::decision;
-use crate::domain::{ModelKind, Outcome, Paths, Problem, Quality, Recipe, Response, Results, Scores, Stage, Workings, words};
+use crate::domain::{
+    ModelKind, Outcome, Paths, Problem, Quality, Recipe, Response, Results, Scores, Stage, Workings, words,
+};
 use crate::engine::credit::ablation::{cases, thinned};
 use crate::engine::credit::{self, Classic, response};
 use crate::engine::customers::{self, CustomerList, Predictions};
@@ -72,7 +74,8 @@ impl Project {
         let recipe = files.recipe(changes)?;
         files.check_data()?;
         self.current.borrow_mut().recipe = recipe.clone();
-        let mut results = Analysis { project: self, stages: &self.stages, host, recipe: &recipe, scope }.run(&files).await?;
+        let mut results =
+            Analysis { project: self, stages: &self.stages, host, recipe: &recipe, scope }.run(&files).await?;
         // The page works the budget out itself, as its figures are typed.
         if scope == Scope::Results {
             let budget = &recipe.budget;
@@ -189,7 +192,10 @@ impl Analysis<'_> {
 
         let can_check = recipe.checks && network.learner.is_some();
         let light = async || {
-            let key = (stages.journeys.version(), Recipe { reading: Some(network.prepared.reading), seed: recipe.seed, ..Recipe::default() });
+            let key = (
+                stages.journeys.version(),
+                Recipe { reading: Some(network.prepared.reading), seed: recipe.seed, ..Recipe::default() },
+            );
             stages.light.get(key, async { light_learner(&network.prepared, Seed::new(recipe.seed)) }).await
         };
         if can_check && checks.evidence_z.is_none() {

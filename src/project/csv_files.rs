@@ -39,7 +39,8 @@ fn figure(value: impl Into<Option<f64>>, decimals: usize) -> String {
 }
 
 pub(super) fn credit(results: &Results) -> Outcome<String> {
-    let mut csv = Csv::new(["Model", "Channel", "Conversions", "Revenue", "Conversions, low (90%)", "Conversions, high (90%)"]);
+    let mut csv =
+        Csv::new(["Model", "Channel", "Conversions", "Revenue", "Conversions, low (90%)", "Conversions, high (90%)"]);
     for (model, credit) in &results.attribution {
         let Credit { conversions, revenue, intervals, .. } = credit;
         let channels = conversions.iter().map(|(name, &count)| {
@@ -50,7 +51,14 @@ pub(super) fn credit(results: &Results) -> Outcome<String> {
         let unattributed = (UNATTRIBUTED, credit.unattributed, credit.unattributed_revenue, None);
         for (name, count, revenue, interval) in channels.chain(baseline).chain([unattributed]) {
             let [low, high] = [0, 1].map(|end| figure(interval.map(|interval| interval[end]), 4));
-            csv.row([model.label().to_owned(), spreadsheet_text(name), figure(count, 4), figure(revenue, 4), low, high]);
+            csv.row([
+                model.label().to_owned(),
+                spreadsheet_text(name),
+                figure(count, 4),
+                figure(revenue, 4),
+                low,
+                high,
+            ]);
         }
     }
     csv.finish()
@@ -71,7 +79,15 @@ pub(super) async fn scores(current: &Current, query: CustomerQuery, monitor: Mon
     let query = CustomerQuery { offset: 0, limit: usize::MAX, ..query };
     let (matches, customers) = ready(current.customers.as_ref())?.page(&query, ready(current.segments.as_ref())?)?;
     let mut csv = Csv::new([
-        "Customer", "People", "Touches", "Conversions", "Revenue", "Chance", "Expected revenue", "Best next touch", "Chance after it",
+        "Customer",
+        "People",
+        "Touches",
+        "Conversions",
+        "Revenue",
+        "Chance",
+        "Expected revenue",
+        "Best next touch",
+        "Chance after it",
     ]);
     for (index, customers) in customers.chunks(CUSTOMERS_AT_A_TIME).enumerate() {
         for row in current.rows(customers, monitor.part(index, matches.div_ceil(CUSTOMERS_AT_A_TIME))).await? {
@@ -114,7 +130,9 @@ pub(super) async fn touch_credit(current: &Current, monitor: Monitor<'_>) -> Out
         }
     };
     by_touch(scorer, &cases(scorer, |_| 1.0), &network.splits, current.seed(), take, monitor).await?;
-    for (_, (journey, conversion)) in journeys.converting().enumerate().filter(|&(index, _)| network.splits.of(index).is_empty()) {
+    for (_, (journey, conversion)) in
+        journeys.converting().enumerate().filter(|&(index, _)| network.splits.of(index).is_empty())
+    {
         write(journey.customer, conversion, None, UNATTRIBUTED, 1.0);
     }
     csv.finish()

@@ -34,7 +34,12 @@ fn recipe_text(current: &Current, budget: BudgetRecipe, for_other_files: bool) -
 }
 
 /// All of a project but the bytes of its data, which the caller appends.
-async fn project_start(current: &Current, budget: BudgetRecipe, data: &[Input], monitor: Monitor<'_>) -> Outcome<String> {
+async fn project_start(
+    current: &Current,
+    budget: BudgetRecipe,
+    data: &[Input],
+    monitor: Monitor<'_>,
+) -> Outcome<String> {
     let mut texts = vec![("project-recipe.json", recipe_text(current, budget, data.is_empty())?)];
     if current.network.is_some() {
         texts.push((PROJECT_MODEL, model_text(current)?));

@@ -48,7 +48,8 @@ impl Files {
                 return Ok(());
             }
         };
-        let clash = |(other, _): Placed| Problem::new(format!("{} and {name} are both {kind}. Keep one of them.", other.name));
+        let clash =
+            |(other, _): Placed| Problem::new(format!("{} and {name} are both {kind}. Keep one of them.", other.name));
         slot.replace((input, piece)).map(clash).map_or(Ok(()), Err)
     }
 

@@ -36,7 +36,8 @@ impl Analysis<'_> {
             Some(saved?.model.vocabulary.attribute_names().filter(is_in_files).map(str::to_owned).collect())
         });
         let recipe = Recipe { file, columns, conversion_value, attributes, channels, journeys, ..Recipe::default() };
-        let previews = if self.scope == Scope::Results { Vec::new() } else { journeys::previews(&logs, &spend, &recipe) };
+        let previews =
+            if self.scope == Scope::Results { Vec::new() } else { journeys::previews(&logs, &spend, &recipe) };
         self.show(|| Event::Files(previews.clone()));
         if logs.is_empty() {
             let message = "This looks like spend, since it has costs and no customer id. Add the file of journeys beside it, \
@@ -48,9 +49,13 @@ impl Analysis<'_> {
         if !stages.journeys.holds(&key) {
             stages.forget_journeys();
         }
-        let assembled = stages.journeys.get(key, journeys::assemble(&logs, &recipe, self.monitor(Stage::Journeys))).await?;
+        let assembled =
+            stages.journeys.get(key, journeys::assemble(&logs, &recipe, self.monitor(Stage::Journeys))).await?;
         if self.scope != Scope::Results || !self.recipe.scorecards.is_empty() {
-            let segments = stages.segments.get(stages.journeys.version(), async { Ok(Segments::new(&assembled.journeys)) }).await?;
+            let segments = stages
+                .segments
+                .get(stages.journeys.version(), async { Ok(Segments::new(&assembled.journeys)) })
+                .await?;
             let menus = segments.all.iter().map(|one| (one.name.clone(), one.labels.clone()));
             self.show(|| Event::Profile(profile(&assembled, menus.collect())));
             self.update(|current| current.segments = Some(segments));

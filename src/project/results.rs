@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::network_stage::NetworkStage;
 use super::reading::Read;
 use crate::domain::{
-    ByChannel, Evidence, ModelKind, NetworkReport, Outcome, Problem, Reading, Recipe, Response, Responses, Results, Scores,
+    ByChannel, Evidence, ModelKind, NetworkReport, Outcome, Problem, Reading, Recipe, Response, Responses, Results,
+    Scores,
 };
 use crate::engine::credit::{Classic, by_channel};
 use crate::engine::evaluate::evidence;

@@ -33,19 +33,23 @@ pub(super) struct Study {
 
 impl Saved {
     pub fn load(input: &Input) -> Outcome<Self> {
-        let (model, evidence, study) = model_file::load(&json_bytes(input)?).map_err(|problem| problem.in_file(&input.name))?;
+        let (model, evidence, study) =
+            model_file::load(&json_bytes(input)?).map_err(|problem| problem.in_file(&input.name))?;
         Ok(Self { model: Rc::new(model), evidence, study })
     }
 
     pub fn study_of(&self, journeys: &Journeys, seed: i64) -> Option<Rc<Study>> {
         let fits = |study: &Study| study.resamples.as_ref().is_none_or(|resamples| fit_journeys(resamples, journeys));
-        self.study.clone().filter(|study| study.seed == seed && study.fingerprint == journeys.fingerprint() && fits(study))
+        self.study
+            .clone()
+            .filter(|study| study.seed == seed && study.fingerprint == journeys.fingerprint() && fits(study))
     }
 }
 
 pub(super) fn model_text(current: &Current) -> Outcome<String> {
     let (network, assembled) = (ready(current.network.as_ref())?, ready(current.assembled.as_ref())?);
-    let (model, report) = (&network.scorer.model, current.results.as_ref().and_then(|results| results.network.as_ref()));
+    let (model, report) =
+        (&network.scorer.model, current.results.as_ref().and_then(|results| results.network.as_ref()));
     let study = network.learner.as_ref().map(|learner| Study {
         fingerprint: assembled.journeys.fingerprint(),
         seed: current.recipe.seed,

@@ -43,7 +43,8 @@ impl Shelf {
                 let rows_before = self.0.borrow().iter().map(|one| one.table.rows).sum();
                 let monitor = monitor.part(index, inputs.len());
                 let tables = read_tables(input, &recipe.file, &recipe.columns, rows_before, monitor).await?;
-                let shelve = |table| Shelved { input: input.clone(), table: Rc::new(table), read_with: read_with(recipe) };
+                let shelve =
+                    |table| Shelved { input: input.clone(), table: Rc::new(table), read_with: read_with(recipe) };
                 self.0.borrow_mut().extend(tables.into_iter().map(shelve));
             }
         }

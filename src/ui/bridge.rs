@@ -30,13 +30,20 @@ pub enum Failure {
 }
 
 impl Engine {
-    pub async fn ask(&self, request: &Request, files: &[File], on_event: impl Fn(Event) + 'static) -> Result<Answer, Failure> {
+    pub async fn ask(
+        &self,
+        request: &Request,
+        files: &[File],
+        on_event: impl Fn(Event) + 'static,
+    ) -> Result<Answer, Failure> {
         let crash = |error: serde_wasm_bindgen::Error| Failure::Crash(error.to_string());
         let listener = Closure::new(move |event| match serde_wasm_bindgen::from_value(event) {
             Ok(event) => on_event(event),
             Err(error) => web_sys::console::error_1(&error.into()),
         });
-        let answer = JsFuture::from(self.request(to_js(request).map_err(crash)?, files.iter().collect(), &listener)).await.map_err(failure)?;
+        let answer = JsFuture::from(self.request(to_js(request).map_err(crash)?, files.iter().collect(), &listener))
+            .await
+            .map_err(failure)?;
         serde_wasm_bindgen::from_value(answer).map_err(crash)
     }
 }

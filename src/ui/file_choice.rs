@@ -87,7 +87,8 @@ pub fn DropTarget() -> impl IntoView {
         event.prevent_default();
         if !untrack(|| session.has_files()) || Screen::current() == Screen::Start {
             session.open(files);
-        } else if Screen::current() == Screen::Budget && files.iter().all(|file| !file.name().ends_with(".touchstone")) {
+        } else if Screen::current() == Screen::Budget && files.iter().all(|file| !file.name().ends_with(".touchstone"))
+        {
             session.add_files(files);
         } else {
             waiting.set(files);

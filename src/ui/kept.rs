@@ -19,7 +19,9 @@ pub fn KeptProjects() -> impl IntoView {
                 Some(name) => glue::delete_project(name).await,
                 None => glue::delete_everything().await,
             };
-            session.refusal.set(deleted.err().map(|error| format!("It could not be deleted: {}", glue::message_of(&error))));
+            session
+                .refusal
+                .set(deleted.err().map(|error| format!("It could not be deleted: {}", glue::message_of(&error))));
             if name.is_none() || glue::get_open().ok().flatten() == name {
                 _ = glue::set_open(None);
             }

@@ -28,14 +28,19 @@ pub fn channel_name(channel: &str) -> AnyView {
 pub fn channel_options(none: &str) -> Vec<(Option<String>, String)> {
     let profile = session().profile.get();
     let names = profile.iter().flat_map(|profile| &profile.channels).map(|channel| &channel.name);
-    [(None, none.to_owned())].into_iter().chain(names.map(|name| (Some(name.clone()), words::clipped(name, 40)))).collect()
+    [(None, none.to_owned())]
+        .into_iter()
+        .chain(names.map(|name| (Some(name.clone()), words::clipped(name, 40))))
+        .collect()
 }
 
 /// For a menu: everyone, and then each value of each attribute.
 pub fn segment_options() -> Vec<(Option<SegmentChoice>, String)> {
     let profile = session().profile.get();
     let choices = profile.iter().flat_map(|profile| &profile.attributes).flat_map(|(name, values)| {
-        values.iter().map(move |value| (Some((name.clone(), value.clone())), words::clipped(&format!("{name}: {value}"), 40)))
+        values
+            .iter()
+            .map(move |value| (Some((name.clone(), value.clone())), words::clipped(&format!("{name}: {value}"), 40)))
     });
     [(None, "All segments".to_owned())].into_iter().chain(choices).collect()
 }
@@ -65,7 +70,10 @@ pub fn row(name: impl Into<String>, cells: impl IntoIterator<Item = String>) -> 
 /// As `row`; with a `pick`, the name is a button that gives it `index`.
 pub fn picking_row(name: String, pick: Option<Pick>, index: usize, cells: impl IntoIterator<Item = String>) -> Row {
     let Some(pick) = pick else { return row(name, cells) };
-    (view! { <button class="link" on:click=move |_| pick(index)>{name}</button> }.into_any(), cells.into_iter().collect())
+    (
+        view! { <button class="link" on:click=move |_| pick(index)>{name}</button> }.into_any(),
+        cells.into_iter().collect(),
+    )
 }
 
 /// The first header is over the rows' names.

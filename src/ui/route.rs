@@ -15,7 +15,8 @@ pub enum Screen {
 }
 
 impl Screen {
-    pub const TABS: [Self; 7] = [Self::Data, Self::Channels, Self::Customers, Self::Paths, Self::Budget, Self::Model, Self::Report];
+    pub const TABS: [Self; 7] =
+        [Self::Data, Self::Channels, Self::Customers, Self::Paths, Self::Budget, Self::Model, Self::Report];
 
     pub fn label(self) -> &'static str {
         match self {

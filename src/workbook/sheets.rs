@@ -54,7 +54,8 @@ fn sheet(name: &'static str, headers: &'static str, rows: impl IntoIterator<Item
 pub(super) fn sheets(dossier: &Dossier) -> Vec<Sheet> {
     let Dossier { results, profile, paths, workings, .. } = dossier;
     let customers = dossier.customers.iter().map(|one| {
-        let (channel, raised) = one.next_touch.as_ref().map(|(channel, chance)| (channel, Cell::Share(*chance))).unzip();
+        let (channel, raised) =
+            one.next_touch.as_ref().map(|(channel, chance)| (channel, Cell::Share(*chance))).unzip();
         row![&one.id, one.touches as f64, one.probability.map(Cell::Share), channel, raised]
     });
     let parts = [
@@ -74,7 +75,8 @@ pub(super) fn sheets(dossier: &Dossier) -> Vec<Sheet> {
 fn credit_rows(credit: &Credit, label: impl Fn() -> Vec<Cell>) -> Vec<Vec<Cell>> {
     let channels = credit.conversions.iter().map(|(name, &count)| row![name, count, credit.revenue.get(name).copied()]);
     let baseline = credit.baseline.map(|count| row!["(baseline)", count, credit.baseline_revenue]);
-    let rows = channels.chain(baseline).chain([row!["(unattributed)", credit.unattributed, credit.unattributed_revenue]]);
+    let rows =
+        channels.chain(baseline).chain([row!["(unattributed)", credit.unattributed, credit.unattributed_revenue]]);
     rows.map(|cells| label().into_iter().chain(cells).collect()).collect()
 }
 
@@ -119,7 +121,8 @@ fn breakdowns(dossier: &Dossier) -> Vec<Sheet> {
 fn budget(budget: &Budget, results: &Results) -> Vec<Sheet> {
     let plans = [("Optimised", &budget.optimised), ("In proportion to credit", &budget.by_credit)];
     let amounts = budget.spend.iter().map(|(name, &spend)| {
-        let [optimised, by_credit] = plans.map(|(_, plan)| plan.as_ref().and_then(|plan| plan.spend.get(name).copied()));
+        let [optimised, by_credit] =
+            plans.map(|(_, plan)| plan.as_ref().and_then(|plan| plan.spend.get(name).copied()));
         row![name, spend, optimised, by_credit]
     });
     let gains = plans.into_iter().filter_map(|(name, plan)| {
@@ -144,10 +147,12 @@ fn routes(paths: &Paths, results: &Results) -> Vec<Sheet> {
         row![&path.channels.join(" > "), path.journeys, path.conversions, path.revenue, path.chance.map(Cell::Share)]
     });
     let flows = paths.flows.iter();
-    let flows = flows.map(|flow| row![flow.step as f64 + 1.0, flow.from.label(), flow.to.label(), flow.journeys, flow.converting]);
+    let flows = flows
+        .map(|flow| row![flow.step as f64 + 1.0, flow.from.label(), flow.to.label(), flow.journeys, flow.converting]);
     let roles = paths.roles.iter().map(|role| row![&role.channel, role.opens, role.assists, role.closes, role.alone]);
     let rows = results.markov.iter().flat_map(|chain| &chain.transitions);
-    let transitions = rows.flat_map(|(from, row)| row.iter().map(move |(to, &chance)| row![from, to, Cell::Share(chance)]));
+    let transitions =
+        rows.flat_map(|(from, row)| row.iter().map(move |(to, &chance)| row![from, to, Cell::Share(chance)]));
     vec![
         sheet("Paths", "Path|Journeys|Conversions|Revenue|Predicted chance", common),
         sheet("First steps", "Step|From|To|Journeys|Of which converted", flows),
@@ -157,12 +162,23 @@ fn routes(paths: &Paths, results: &Results) -> Vec<Sheet> {
 }
 
 fn how_channels_work(workings: &Workings) -> Vec<Sheet> {
-    let fading = workings.fading.iter().flat_map(|(name, points)| points.iter().map(move |&(days, lift)| row![name, days, lift]));
+    let fading = workings
+        .fading
+        .iter()
+        .flat_map(|(name, points)| points.iter().map(move |&(days, lift)| row![name, days, lift]));
     let attention = workings.attention_by_position.iter().chain(&workings.attention_by_age);
     vec![
         sheet("Fading", "Channel|Days since the touch|Times as likely", fading),
-        sheet("Attention", "Touch|Attention, where 1 is an equal share", attention.map(|(label, mean)| row![label, *mean])),
-        sheet("Pairs", "Channel|With|Extra conversions", workings.pairs.iter().map(|([a, b], extra)| row![a, b, *extra])),
+        sheet(
+            "Attention",
+            "Touch|Attention, where 1 is an equal share",
+            attention.map(|(label, mean)| row![label, *mean]),
+        ),
+        sheet(
+            "Pairs",
+            "Channel|With|Extra conversions",
+            workings.pairs.iter().map(|([a, b], extra)| row![a, b, *extra]),
+        ),
     ]
 }
 
@@ -171,7 +187,8 @@ fn model(dossier: &Dossier) -> Vec<Sheet> {
         row![test, name, scores.roc_auc, scores.pr_auc, scores.base_rate.map(Cell::Share), scores.log_loss]
     };
     let held_out = dossier.quality.iter().flat_map(|quality| &quality.held_out.predictors);
-    let mut scores: Vec<_> = held_out.map(|one| score("Held-out customers", one.predictor.label(), &one.scores)).collect();
+    let mut scores: Vec<_> =
+        held_out.map(|one| score("Held-out customers", one.predictor.label(), &one.scores)).collect();
     let (mut errors, mut grid) = (Vec::new(), Vec::new());
     for found in &dossier.findings {
         match found {
@@ -180,7 +197,9 @@ fn model(dossier: &Dossier) -> Vec<Sheet> {
                 scores.extend(predictors.map(|one| score("Last period", one.predictor.label(), &one.scores)));
             }
             Findings::CrossValidation(folds) => {
-                scores.extend(folds.iter().zip(1..).map(|(fold, number)| score(&format!("Fold {number}"), "Network", fold)));
+                scores.extend(
+                    folds.iter().zip(1..).map(|(fold, number)| score(&format!("Fold {number}"), "Network", fold)),
+                );
             }
             Findings::KnownAnswer(test) => errors.extend(test.ranking.iter().flat_map(|ranked| {
                 let errors = test.behaviours.iter().zip(&ranked.errors);
@@ -194,7 +213,11 @@ fn model(dossier: &Dossier) -> Vec<Sheet> {
     let losses = dossier.results.network.iter().flat_map(|network| &network.losses).zip(1..);
     vec![
         sheet("Prediction", "Tested on|Model|ROC AUC|PR AUC|Base rate|Log loss", scores),
-        sheet("Losses", "Epoch|Training|Validation", losses.map(|(loss, epoch)| row![f64::from(epoch), loss.training, loss.validation])),
+        sheet(
+            "Losses",
+            "Epoch|Training|Validation",
+            losses.map(|(loss, epoch)| row![f64::from(epoch), loss.training, loss.validation]),
+        ),
         sheet("Known answer", "Model|Behaviour|Error in channel share", errors),
         sheet("Length grid", "Network|Shortest journey|Most touches read|PR AUC|Seconds", grid),
     ]
@@ -210,13 +233,36 @@ fn data(results: &Results, profile: &DataProfile) -> Vec<Sheet> {
         ("Rows read", totals.rows_read as f64),
         ("Rows used", totals.rows_used as f64),
     ];
-    let set_aside = results.set_aside.iter().map(|rows| row![&format!("Set aside: {}", rows.reason.label()), rows.rows as f64, &rows.file]);
+    let set_aside = results
+        .set_aside
+        .iter()
+        .map(|rows| row![&format!("Set aside: {}", rows.reason.label()), rows.rows as f64, &rows.file]);
     vec![
-        sheet("Reconciliation", "What|Count|File", counts.map(|(name, count)| row![name, count]).into_iter().chain(set_aside)),
+        sheet(
+            "Reconciliation",
+            "What|Count|File",
+            counts.map(|(name, count)| row![name, count]).into_iter().chain(set_aside),
+        ),
         sheet("Notices", "Notice", results.notices.iter().map(|notice| row![notice])),
-        sheet("Touches", "Channel|Touches", profile.channels.iter().map(|channel| row![&channel.name, channel.touches])),
-        sheet("Daily conversions", "Day|Conversions", profile.daily_conversions.iter().map(|&(day, count)| row![Cell::Day(day), count])),
-        sheet("Journey length", "Touches|Converted|Did not", profile.lengths.iter().map(|one| row![&one.touches, one.converting, one.other])),
-        sheet("Time to convert", "Time|Conversions", profile.time_to_convert.iter().map(|(wait, count)| row![wait, *count])),
+        sheet(
+            "Touches",
+            "Channel|Touches",
+            profile.channels.iter().map(|channel| row![&channel.name, channel.touches]),
+        ),
+        sheet(
+            "Daily conversions",
+            "Day|Conversions",
+            profile.daily_conversions.iter().map(|&(day, count)| row![Cell::Day(day), count]),
+        ),
+        sheet(
+            "Journey length",
+            "Touches|Converted|Did not",
+            profile.lengths.iter().map(|one| row![&one.touches, one.converting, one.other]),
+        ),
+        sheet(
+            "Time to convert",
+            "Time|Conversions",
+            profile.time_to_convert.iter().map(|(wait, count)| row![wait, *count]),
+        ),
     ]
 }

@@ -95,7 +95,9 @@ fn receive(Incoming { id, request, files, file_ids, gpu_failure }: Incoming) {
         if matches!(request, Request::Analyze { .. }) {
             state.files.retain(|id, _| file_ids.contains(id));
         }
-        let input = |(file, id): (JsValue, u32)| state.files.entry(id).or_insert_with(|| files::input(file.unchecked_into())).clone();
+        let input = |(file, id): (JsValue, u32)| {
+            state.files.entry(id).or_insert_with(|| files::input(file.unchecked_into())).clone()
+        };
         let inputs: Vec<Input> = files.iter().zip(file_ids).map(input).collect();
         if is_long && let Some((_, earlier)) = state.long_work.replace((id, handle)) {
             earlier.abort();

@@ -66,7 +66,7 @@ fn a_bot_is_named_and_changes_little() {
             .unwrap();
     }
     let results = analyze(&csv(log), recipe);
-    assert_notice(&results, "“bot” has 100,000 touches");
+    assert_notice(&results, "‹bot› has 100,000 touches");
     assert_adds_up(&results);
     assert_same(conversions(&results, ModelKind::Linear), conversions(&before, ModelKind::Linear));
     let [before, after] = [&before, &results].map(|results| shares(&results.attribution[&ModelKind::Network]));

@@ -77,14 +77,15 @@ fn markov_equals_the_inverted_chain() {
         let (paths, order) = (paths(seed), seed as usize % 4 + 1);
         let results = classic(&csv(path_table(&paths)), json!({ "markov_order": order }));
         let (chain, credit) = (results.markov.as_ref().unwrap(), &results.attribution[&ModelKind::Markov]);
-        let measures: [(fn(f64) -> f64, _, _, _); 2] = [
-            (|_| 1.0, &chain.removal_effects, &credit.conversions, results.data.conversions),
+        let measures = [
+            ((|_| 1.0) as fn(f64) -> f64, &chain.removal_effects, &credit.conversions, results.data.conversions),
             (|revenue| revenue, &chain.revenue_removal_effects, &credit.revenue, results.data.revenue),
         ];
         for (worth, found_effects, found_credit, total) in measures {
             let whole = walk(&paths, order, None, worth);
-            let effect =
-                |channel: usize| (CHANNELS[channel].to_owned(), 1.0 - walk(&paths, order, Some(channel), worth) / whole);
+            let effect = |channel: usize| {
+                (CHANNELS[channel].to_owned(), 1.0 - walk(&paths, order, Some(channel), worth) / whole)
+            };
             let effects: ByChannel<f64> = used_channels(&paths).into_iter().map(effect).collect();
             let scale = total / effects.values().sum::<f64>();
             assert_same(found_effects, &effects);

@@ -5,18 +5,23 @@
 
 mod accuracy;
 mod bad_files;
+mod budget;
 mod classic_models;
 mod containers;
 mod credit_properties;
 mod customers;
 mod experiments;
+mod explorer;
 mod journey_rules;
 mod layouts;
 mod metrics;
 mod network;
+mod projects;
 mod random_log;
 mod reader_properties;
+mod recorder;
 mod reruns;
 mod saved_files;
+mod spend;
 mod support;
 mod ways_of_saving;

@@ -1,67 +1,34 @@
 //! Answers come as they are ready, a change reruns only what it affects, and work can be dropped.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use futures::FutureExt;
-use futures::future::LocalBoxFuture;
 use serde_json::{Value, json};
-use touchstone::domain::{DeviceChoice, EpochLoss, Hyperparameters, ModelKind, Outcome, Predictor, Stage};
-use touchstone::engine::network::Compute;
+use touchstone::domain::{ModelKind, Predictor, Results, Stage};
 use touchstone::engine::table::Input;
-use touchstone::engine::{Observer, Unobserved};
-use touchstone::project::{Host, Project};
-use touchstone::protocol::{Answer, Event, Request, Scope};
+use touchstone::project::Project;
+use touchstone::protocol::{Event, Request, Scope};
 
+use crate::recorder::{Recorder, recorded};
 use crate::support::*;
 
-#[derive(Default)]
-struct Recorder {
-    stages: RefCell<Vec<Stage>>,
-    events: RefCell<Vec<Event>>,
-    /// Work that reaches this stage waits there for ever.
-    stalls_at: Cell<Option<Stage>>,
-}
-
-impl Observer for Recorder {
-    fn progress(&self, stage: Stage, fraction: f64) -> LocalBoxFuture<'_, ()> {
-        assert!((0.0..=1.0 + 1e-9).contains(&fraction));
-        self.stages.borrow_mut().push(stage);
-        if self.stalls_at.get() == Some(stage) { std::future::pending().boxed_local() } else { async {}.boxed_local() }
-    }
-
-    fn epoch(&self, loss: EpochLoss) {
-        self.emit(Event::Epoch(loss));
-    }
-}
-
-impl Host for Recorder {
-    fn emit(&self, event: Event) {
-        self.events.borrow_mut().push(event);
-    }
-
-    fn seconds(&self) -> f64 {
-        0.0
-    }
-
-    fn compute<'a>(
-        &'a self,
-        choice: DeviceChoice,
-        settings: &'a Hyperparameters,
-    ) -> LocalBoxFuture<'a, Outcome<(Compute, Option<String>)>> {
-        Unobserved.compute(choice, settings)
-    }
-}
-
-fn request(mut recipe: Value) -> Request {
+fn quick(mut recipe: Value) -> Value {
     recipe["network"]["epochs"] = json!(2);
     recipe.as_object_mut().unwrap().entry("checks").or_insert(json!(false));
-    Request::Analyze { recipe: recipe.to_string(), scope: Scope::Screens }
+    recipe
 }
 
-fn record(project: &Project, files: &[Input], recipe: Value) -> (Recorder, Answer) {
-    let recorder = Recorder::default();
-    let answer = block_on(project.answer(request(recipe), files, &recorder)).unwrap();
-    (recorder, answer)
+fn record(project: &Project, files: &[Input], recipe: Value) -> (Recorder, Results) {
+    recorded(project, files, &quick(recipe))
+}
+
+#[test]
+fn adding_spend_rereads_no_journeys_and_trains_nothing() {
+    let (project, [log]) = (Project::default(), csv(shop(1_000, 1)));
+    record(&project, std::slice::from_ref(&log), json!({}));
+    let (recorder, results) = record(&project, &[log, file("spend.csv", "channel,spend\nEmail,5")], json!({}));
+    assert_eq!(results.spend.len(), 1);
+    assert!(recorder.stages.take().iter().all(|stage| *stage == Stage::Reading));
 }
 
 #[test]
@@ -112,10 +79,8 @@ fn work_dropped_at_any_stage_can_be_taken_up_again() {
     let (project, files) = (Project::default(), csv(shop(3_000, 1)));
     for stage in [Reading, Journeys, Rules, Training, Credit, Evidence, Intervals, Comparing] {
         let stalling = Recorder { stalls_at: Cell::new(Some(stage)), ..Recorder::default() };
-        assert!(
-            project.answer(request(json!({ "checks": true })), &files, &stalling).now_or_never().is_none(),
-            "{stage:?}"
-        );
+        let request = Request::Analyze { recipe: quick(json!({ "checks": true })).to_string(), scope: Scope::Screens };
+        assert!(project.answer(request, &files, &stalling).now_or_never().is_none(), "{stage:?}");
     }
     assert_eq!(
         record(&project, &files, json!({ "checks": true })).1,

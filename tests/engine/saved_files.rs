@@ -15,10 +15,12 @@ fn a_saved_model_gives_the_same_answers_without_training() {
             std::slice::from_ref(&log),
             json!({ "checks": false, "network": network, "scorecards": ["C000003"] }),
         );
-        let loaded =
-            analyze(&[file("model.json", export(&project, Export::Model)), log], json!({ "scorecards": ["C000003"] }));
+        let loaded = analyze(
+            &[file("model.json", export(&project, Export::Model)), log],
+            json!({ "checks": false, "scorecards": ["C000003"] }),
+        );
         assert_eq!((&loaded.attribution, &loaded.scorecards), (&trained.attribution, &trained.scorecards));
-        assert!(loaded.network.is_some_and(|network| network.loaded && network.losses.is_empty()));
+        assert!(loaded.network.is_some_and(|network| network.loaded && !network.trained_elsewhere));
     }
 }
 
@@ -59,7 +61,7 @@ fn a_recipe_repeats_the_analysis_and_names_a_column_that_has_gone() {
         "channels": { "rules": [{ "when": "contains", "text": "Search", "to": "Search" }] },
         "journeys": { "lookback_days": 5 },
     });
-    let recipe = export(&opened(&csv(shop(400, 1)), choices.clone()).0, Export::Recipe);
+    let recipe = export(&opened(&csv(shop(400, 1)), choices.clone()).0, Export::Recipe(Default::default()));
     let with_recipe =
         |log: String, changes: Value| try_analyze(&[file("recipe.json", &recipe), file("journeys.csv", log)], changes);
     assert_eq!(with_recipe(shop(400, 2), json!({})).unwrap(), analyze(&csv(shop(400, 2)), choices));

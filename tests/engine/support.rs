@@ -2,7 +2,9 @@
 
 use futures::FutureExt;
 use serde_json::{Value, json};
-use touchstone::domain::{ByChannel, Credit, ModelKind, Outcome, Problem, Results, Stage};
+use touchstone::domain::{
+    ByChannel, Credit, CustomerPage, CustomerQuery, ModelKind, Outcome, Problem, Results, Scorecard, Stage, WhatIf,
+};
 use touchstone::engine::simulate::{Behaviour, Simulation, simulate};
 use touchstone::engine::table::Input;
 use touchstone::engine::{Monitor, Seed, Unobserved};
@@ -66,6 +68,16 @@ pub fn export(project: &Project, export: Export) -> String {
         Answer::File { text, .. } => text,
         other => panic!("expected a file, not {other:?}"),
     }
+}
+
+pub fn page(project: &Project, query: CustomerQuery) -> CustomerPage {
+    let Answer::Customers(page) = ask(project, Request::Customers(query), &[]).unwrap() else { panic!() };
+    page
+}
+
+pub fn scorecard(project: &Project, id: &str, edit: Option<WhatIf>) -> Scorecard {
+    let Answer::Scorecard(card) = ask(project, Request::Scorecard(id.to_owned(), edit), &[]).unwrap() else { panic!() };
+    card
 }
 
 pub fn world(behaviour: Option<Behaviour>, customers: usize, seed: i64) -> Simulation {

@@ -32,8 +32,8 @@ async fn gpu() -> Compute {
 async fn learner(preset: Preset, reading: Reading, hidden: usize) -> Learner {
     let (recipe, seed) = (Recipe::default(), Seed::new(1));
     let log = Input::from_bytes("shop.csv", simulate(Some(Behaviour::Adding), 300, seed, quiet()).await.csv);
-    let tables = read_tables(&[log], &recipe.file, &recipe.columns, quiet()).await.unwrap();
-    let journeys = assemble(&tables, &recipe, quiet()).await.unwrap().journeys;
+    let tables = read_tables(&log, &recipe.file, &recipe.columns, 0, quiet()).await.unwrap();
+    let journeys = assemble(&[&tables[0]], &recipe, quiet()).await.unwrap().journeys;
     let network = NetworkRecipe {
         preset,
         hidden: Some(hidden),
@@ -109,7 +109,8 @@ async fn the_loss_falls_alike_and_a_saved_model_moves_between_devices() {
         assert_agree(&on_gpu.1, &on_cpu.1, 0.02);
         for ((model, losses), own, other) in [(on_gpu, &gpu, &cpu), (on_cpu, &cpu, &gpu)] {
             assert!(losses[losses.len() - 1] < losses[0], "{preset:?}: {losses:?}");
-            let (loaded, _) = model_file::load(model_file::save(&model, None).unwrap().as_bytes()).unwrap();
+            let (loaded, ..) =
+                model_file::load::<()>(model_file::save(&model, None, None::<()>).unwrap().as_bytes()).unwrap();
             assert_agree(
                 &predictions(&loaded, &learner, other, 24).await,
                 &predictions(&model, &learner, own, 24).await,

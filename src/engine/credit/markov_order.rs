@@ -27,23 +27,28 @@ pub(super) fn best(journeys: &Journeys) -> u8 {
                 journey.weight;
         }
     }
-    let mut steps: Vec<_> =
-        steps.into_iter().map(|(step, count)| (step, count, 1.0 / (journeys.channels.len() + 2) as f64)).collect();
+    let mut steps: Vec<_> = steps
+        .into_iter()
+        .map(|(step, count)| (step, count, 1.0 / (journeys.channels.len() + 2) as f64, -1.0))
+        .collect();
     steps.sort_unstable_by_key(|&(step, ..)| step);
 
     let mut best = (f64::NEG_INFINITY, 1);
     for order in 0..=ORDERS {
         let shorten = |window: u64| if order == ORDERS { window } else { window & ((1 << (16 * order)) - 1) };
         let mut counts = HashMap::<(u64, Option<u16>), f64, FixedState>::default();
-        for &((window, next), count, _) in &steps {
+        for &((window, next), count, ..) in &steps {
             [Some(next), None]
                 .into_iter()
                 .for_each(|next| *counts.entry((shorten(window), next)).or_default() += count);
         }
         let mut likelihood = 0.0;
-        for ((window, next), count, chance) in &mut steps {
+        for ((window, next), count, chance, peers) in &mut steps {
             let others = |next| (counts[&(shorten(*window), next)] - 1.0).max(0.0);
-            *chance = (others(Some(*next)) + BACK_OFF * *chance) / (others(None) + BACK_OFF);
+            // A longer window that singles out no fewer steps knows nothing new, and must not count them twice.
+            if std::mem::replace(peers, others(None)) != *peers {
+                *chance = (others(Some(*next)) + BACK_OFF * *chance) / (*peers + BACK_OFF);
+            }
             likelihood += *count * chance.ln();
         }
         if order > 0 && likelihood > best.0 + 1e-6 {

@@ -34,7 +34,9 @@ impl Rule {
 
     pub fn splits(&self, journeys: &Journeys) -> Splits {
         let (mut splits, mut weights) = (Splits::new(false), Vec::new());
-        for (index, (journey, _)) in journeys.converting().enumerate().filter(|(_, (journey, _))| !journey.touches.is_empty()) {
+        for (index, (journey, _)) in
+            journeys.converting().enumerate().filter(|(_, (journey, _))| !journey.touches.is_empty())
+        {
             let channels = &journeys.touch_channels[journey.touches.clone()];
             self.weigh(channels, &journeys.touch_days[journey.touches], &mut weights);
             let total: f64 = weights.iter().sum();

@@ -104,7 +104,9 @@ impl CustomerList {
             require(&|customer| self.value(customer, CustomerSort::Probability) >= Some(filter.least_chance));
         }
         if let Some(channel) = filter.channel.as_deref().map(|name| journeys.channel(name)) {
-            require(&|customer| channel.is_some_and(|id| journeys.touch_channels[journeys.touches_of(customer)].contains(&id)));
+            require(&|customer| {
+                channel.is_some_and(|id| journeys.touch_channels[journeys.touches_of(customer)].contains(&id))
+            });
         }
         if let Some(route) = &filter.route {
             require(&takes_route(journeys, route));

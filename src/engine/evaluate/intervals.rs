@@ -46,10 +46,13 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
         let (model, _) = plan.fit(&cpu, monitor.span(0.0, 0.6)).await?;
         let scorer = Scorer::new(Rc::new(model), journeys.clone(), &cpu)?;
         let share_of = |customer| customers.of(customer);
-        let sampled = |customer: usize| if customer.is_multiple_of(stride) { share_of(customer) * stride as f64 } else { 0.0 };
+        let sampled =
+            |customer: usize| if customer.is_multiple_of(stride) { share_of(customer) * stride as f64 } else { 0.0 };
         let cases = cases(&scorer, sampled);
         resamples.push(Resample {
-            network: counterfactual::credit(&scorer, &cases, seed, monitor.span(0.6, 0.85)).await?.tally(journeys, sampled),
+            network: counterfactual::credit(&scorer, &cases, seed, monitor.span(0.6, 0.85))
+                .await?
+                .tally(journeys, sampled),
             last_touch_shares: last_touch.tally(all, share_of).shares(),
             responses: responses(&scorer, &cases, monitor.span(0.85, 1.0)).await?,
         });
@@ -66,7 +69,10 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
         let scaled = |resample: &Resample| {
             Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)))
         };
-        Some(spread::interval(&resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?, measure(amount_of(estimate)?)))
+        Some(spread::interval(
+            &resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?,
+            measure(amount_of(estimate)?),
+        ))
     };
     let channels = 0..estimate.channels.len();
     let of_channels = |measure| {
@@ -80,10 +86,8 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
     let shares: Vec<Vec<f64>> = resamples.iter().map(|resample| resample.network.shares()).collect();
     let gains = estimate.shares().into_iter().enumerate().map(|(channel, share)| {
         let own = spread::centred(shares.iter().map(|shares| shares[channel]).collect(), share);
-        let wins = own
-            .iter()
-            .zip(resamples)
-            .filter(|(own, resample)| **own > resample.last_touch_shares[channel] + 1e-9);
+        let wins =
+            own.iter().zip(resamples).filter(|(own, resample)| **own > resample.last_touch_shares[channel] + 1e-9);
         wins.count() as f64 / resamples.len() as f64
     });
     Credit {

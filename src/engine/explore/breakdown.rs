@@ -11,13 +11,19 @@ use crate::engine::network::Segments;
 const PERIOD_DAYS: [i32; 4] = [1, 7, 28, 364];
 const MOST_PERIODS: i32 = 30;
 
-pub fn breakdown(journeys: &Journeys, segments: &Segments, splits: &Splits, query: &BreakdownQuery) -> Outcome<Breakdown> {
+pub fn breakdown(
+    journeys: &Journeys,
+    segments: &Segments,
+    splits: &Splits,
+    query: &BreakdownQuery,
+) -> Outcome<Breakdown> {
     let is_in_segment = segments.test(query.segment.as_ref())?;
     let split = query.split.as_deref().map(|name| segments.named(name)).transpose()?;
     let [start, end] = [journeys.span.start, journeys.span.end].map(|day| day.floor() as i32);
     let (first, last) = (query.from.unwrap_or(start).max(start), query.to.unwrap_or(end).min(end));
     let days = last.saturating_sub(first);
-    let period_days = PERIOD_DAYS.into_iter().find(|period| days / period < MOST_PERIODS).unwrap_or(days / MOST_PERIODS);
+    let period_days =
+        PERIOD_DAYS.into_iter().find(|period| days / period < MOST_PERIODS).unwrap_or(days / MOST_PERIODS);
 
     let empty = || splits.empty_tally(journeys);
     let (mut total, mut groups, mut trend) = (empty(), BTreeMap::new(), BTreeMap::new());

@@ -85,12 +85,14 @@ async fn pairs(scorer: &Scorer, cases: &[Case<'_>], monitor: Monitor<'_>) -> Out
     };
     let take = |case: &Case, (present, pairs): (Vec<ChannelId>, Vec<[usize; 2]>), worths: &[f64]| {
         for (&[a, b], neither) in pairs.iter().zip(&worths[present.len()..]) {
-            *extra.entry([present[a], present[b]]).or_default() += case.weight * (1.0 - worths[a] - worths[b] + neither);
+            *extra.entry([present[a], present[b]]).or_default() +=
+                case.weight * (1.0 - worths[a] - worths[b] + neither);
         }
     };
     ablate(scorer, cases, ask, take, monitor).await?;
     let mut extra: Vec<_> = extra.into_iter().collect();
     extra.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let named = |(pair, extra): ([ChannelId; 2], f64)| (pair.map(|channel| scorer.journeys.name(channel).to_owned()), extra);
+    let named =
+        |(pair, extra): ([ChannelId; 2], f64)| (pair.map(|channel| scorer.journeys.name(channel).to_owned()), extra);
     Ok(extra.into_iter().take(LISTED_PAIRS).map(named).collect())
 }

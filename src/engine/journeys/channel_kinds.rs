@@ -30,7 +30,10 @@ pub fn is_organic(name: &str) -> bool {
 
 /// Whether a marketer could decide to have more of it.
 pub fn can_be_bought(name: &str) -> bool {
-    !(is_direct(name) || is_organic(name) || is_payment_or_login(name) || [super::NOT_SET, super::OTHER].contains(&name))
+    !(is_direct(name)
+        || is_organic(name)
+        || is_payment_or_login(name)
+        || [super::NOT_SET, super::OTHER].contains(&name))
 }
 
 /// The usual group for a name like `google / cpc`; `None` where nothing suggests one.

@@ -50,7 +50,8 @@ impl ChannelNames {
             let names = words::list(in_file.respelt.iter().map(words::quoted));
             notices.push(format!("Merged names that differ only in letter case into {names}."));
         }
-        let ruled = Merged::new(in_file.ranked.iter().map(|(name, touches)| Some((ruled_name(rules, name)?, *touches))));
+        let ruled =
+            Merged::new(in_file.ranked.iter().map(|(name, touches)| Some((ruled_name(rules, name)?, *touches))));
         let keep = if ruled.ranked.len() > rules.keep { rules.keep } else { usize::MAX };
         let name_at = |rank: usize, name: &String| if rank < keep { name.clone() } else { OTHER.to_owned() };
         let kept = Merged::new(

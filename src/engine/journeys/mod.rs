@@ -165,6 +165,11 @@ impl Journeys {
         self.touch_starts[customer] as usize..self.touch_starts[customer + 1] as usize
     }
 
+    /// Whether a customer has more touches than a person is likely to.
+    pub fn is_bot(&self, customer: usize) -> bool {
+        self.touches_of(customer).len() > 5_000
+    }
+
     pub fn conversions_of(&self, customer: usize) -> &[Conversion] {
         &self.conversions[self.conversion_starts[customer] as usize..self.conversion_starts[customer + 1] as usize]
     }

@@ -11,9 +11,6 @@ use crate::domain::{FilePreview, Layout, Outcome, Problem, Reason, Recipe, Remed
 use crate::engine::Monitor;
 use crate::engine::table::{Ledger, Table};
 
-/// A customer with more touches than this is probably not a person.
-const BOT_TOUCHES: usize = 5_000;
-
 pub struct Assembled {
     pub journeys: Rc<Journeys>,
     pub totals: Totals,
@@ -227,10 +224,10 @@ fn journey_notices(journeys: &Journeys, is_log: bool) -> Vec<String> {
     if !customers().any(has_two_channels) {
         notices.push("No customer has two channels, so there is no multi-touch credit to share.".to_owned());
     }
-    for customer in customers().filter(|&customer| journeys.touches_of(customer).len() > BOT_TOUCHES).take(3) {
+    for customer in customers().filter(|&customer| journeys.is_bot(customer)).take(3) {
         let touches = words::counted(journeys.touches_of(customer).len() as f64, "touch");
         notices.push(format!(
-            "The customer {} has {touches} and may be a bot. They are counted like anyone else.",
+            "The customer {} has {touches} and may be a bot. They count in the totals, but the network does not learn from them.",
             words::customer_id(journeys.id(customer))
         ));
     }

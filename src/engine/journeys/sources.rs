@@ -78,8 +78,8 @@ pub(super) fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<
         let is_other_log = names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
         table.layout != Layout::Events || same_columns(table, main) || is_other_log && !describes_customers(table)
     };
-    let logs_convert =
-        tables.len() > 1 && tables.iter().copied().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
+    let logs_convert = tables.len() > 1
+        && tables.iter().copied().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
     let conversions = (tables.iter().copied().filter(|table| !holds_touches(table)))
         .filter(|table| {
             !logs_convert || is_named(table, Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)

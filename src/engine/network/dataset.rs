@@ -91,6 +91,7 @@ impl Dataset {
         let random = &mut seed.named("customers").random();
         let kept = (MOST_CUSTOMERS / journeys.customers() as f64).min(1.0);
         let weight = |customer: usize| match journeys.conversions_of(customer) {
+            _ if journeys.is_bot(customer) => None,
             [] if journeys.people(customer) == 1.0 => random.random_bool(kept).then_some((customer, 1.0 / kept)),
             _ => Some((customer, 1.0)),
         };

@@ -36,7 +36,8 @@ pub fn load<S: DeserializeOwned>(bytes: &[u8]) -> Outcome<(Model, Option<Evidenc
             "The model is in format {version}, from a newer Touchstone; this one reads format {VERSION}. Update Touchstone, or train again."
         )));
     }
-    let Envelope::<Model, S> { model, evidence, study, .. } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+    let Envelope::<Model, S> { model, evidence, study, .. } =
+        serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     model.settings.validate().map_err(|problem| damaged(&problem))?;
     let is_sound = model.weights.0.values().flatten().all(|weight| weight.is_finite())
         && model.vocabulary.slots() <= ChannelRules::MOST + 2;

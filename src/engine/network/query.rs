@@ -81,6 +81,11 @@ pub struct Story {
 impl Story {
     pub fn of(query: &Query, journeys: &Journeys) -> Self {
         let touches = query.kept_touches().map(|touch| (journeys.touch_channels[touch], journeys.touch_days[touch]));
-        Self { customer: query.customer, touches: touches.collect(), day: query.day, converted_before: query.converted_before }
+        Self {
+            customer: query.customer,
+            touches: touches.collect(),
+            day: query.day,
+            converted_before: query.converted_before,
+        }
     }
 }

@@ -47,14 +47,17 @@ impl Scorer {
         let mut journeys = self.journeys.copies(&customers, |_, builder| {
             touches.next().into_iter().flatten().for_each(|&(channel, day)| builder.touch(channel, day));
         });
-        changed.iter().for_each(|&(attribute, code)| Rc::make_mut(&mut journeys.attributes)[attribute].codes.fill(code));
+        changed
+            .iter()
+            .for_each(|&(attribute, code)| Rc::make_mut(&mut journeys.attributes)[attribute].codes.fill(code));
         let query = |(customer, story): (usize, &Story)| {
             let day = (self.model.objective() == Objective::Rate).then_some(story.day);
             let query = Query::new(&self.model, &journeys, customer, journeys.touches_of(customer), day);
             Query { converted_before: story.converted_before, ..query }
         };
         let queries = stories.iter().enumerate().map(query).collect();
-        let (model, network, encoding) = (self.model.clone(), self.network.clone(), self.encoding.for_copies(&journeys));
+        let (model, network, encoding) =
+            (self.model.clone(), self.network.clone(), self.encoding.for_copies(&journeys));
         (Self { model, journeys: Rc::new(journeys), network, encoding }, queries)
     }
 

@@ -24,7 +24,8 @@ impl Segments {
     pub fn new(journeys: &Journeys) -> Self {
         let segmenting = |(index, attribute): (usize, &Attribute)| {
             let (coding, first_row) = (Coding::new(attribute, journeys), UNSEEN_ROW + 1);
-            let groups = coding.rows(attribute, first_row).into_iter().map(|row| row.saturating_sub(first_row)).collect();
+            let groups =
+                coding.rows(attribute, first_row).into_iter().map(|row| row.saturating_sub(first_row)).collect();
             let labels = coding.values.into_iter().map(|(label, _)| label).collect();
             Segmenting { name: coding.name, labels, attribute: index, groups }
         };

@@ -132,8 +132,11 @@ fn converting_journeys(journeys: &Journeys) -> Vec<f64> {
 impl Coding {
     /// The row for each of an attribute's values, where this coding's rows begin at `first_row`.
     pub fn rows(&self, attribute: &Attribute, first_row: usize) -> Vec<usize> {
-        let rows: BTreeMap<String, usize> = self.values.iter().zip(first_row..).map(|((value, _), row)| (fold(value), row)).collect();
-        let row = |value: &String| rows.get(&fold(&band(&self.edges, value))).or(rows.get(OTHER)).copied().unwrap_or(UNSEEN_ROW);
+        let rows: BTreeMap<String, usize> =
+            self.values.iter().zip(first_row..).map(|((value, _), row)| (fold(value), row)).collect();
+        let row = |value: &String| {
+            rows.get(&fold(&band(&self.edges, value))).or(rows.get(OTHER)).copied().unwrap_or(UNSEEN_ROW)
+        };
         attribute.values.iter().map(row).collect()
     }
 

@@ -26,7 +26,8 @@ pub struct Market {
 impl Market {
     /// The seed also deals the effects, and what a touch of each channel costs.
     pub fn new(behaviour: Behaviour, customers: usize, seed: Seed) -> Self {
-        let (random, effects) = (&mut seed.named("market").random(), Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed));
+        let (random, effects) =
+            (&mut seed.named("market").random(), Effects::dealt(behaviour, CHANNELS.len(), PLACEBO, seed));
         let possible = population(customers, random);
         let prices: Vec<f64> = possible.touch_days.iter().map(|_| random.random::<f64>() / BOUGHT).collect();
         let shown = possible.filtered(|touch| prices[touch] < 1.0, |_| true);

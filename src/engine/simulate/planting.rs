@@ -124,7 +124,13 @@ impl World<'_> {
 }
 
 /// Each customer converts at most once, and about `conversions` of them do, though at most a third.
-pub fn plant<'a>(journeys: &'a Journeys, effects: &'a Effects, reading: Reading, conversions: f64, seed: Seed) -> Planted<'a> {
+pub fn plant<'a>(
+    journeys: &'a Journeys,
+    effects: &'a Effects,
+    reading: Reading,
+    conversions: f64,
+    seed: Seed,
+) -> Planted<'a> {
     let world = World { journeys, effects, reading };
     let everyone: f64 = (0..journeys.customers()).map(|customer| journeys.people(customer)).sum();
     let (kept, mut due, mut people) = ((MOST_PEOPLE / everyone).min(1.0), 0.5, Vec::new());

@@ -54,7 +54,9 @@ pub(super) fn exact(role: Role) -> impl Iterator<Item = &'static str> {
         Role::NonConversions => "totalnull totalnulls nulls null nullcon nonconversions nonconverters nullconversion",
         Role::Journeys => "journeys users count totalpaths totaljourneys occurrences frequency freq",
         Role::Lapses => "lasttimelapse timelapse timelapses lapses",
-        Role::Spend => "spend adspend totalspend mediaspend cost costs adcost totalcost mediacost amountspent kosten расход",
+        Role::Spend => {
+            "spend adspend totalspend mediaspend cost costs adcost totalcost mediacost amountspent kosten расход"
+        }
     }
     .split_whitespace()
 }

@@ -169,10 +169,15 @@ impl Detector<'_> {
                 self.steps = self.numbered_columns();
             }
         }
-        let names = |role| self.roles.contains_key(&role) || self.is_open(role) && [true, false].iter().any(|&whole| self.candidate(role, whole).is_some());
+        let names = |role| {
+            self.roles.contains_key(&role)
+                || self.is_open(role) && [true, false].iter().any(|&whole| self.candidate(role, whole).is_some())
+        };
         let names_customers = self.roles.contains_key(&Role::Customer)
             || self.candidate(Role::Customer, true).is_some()
-            || self.candidate(Role::Customer, false).is_some_and(|index| !self.columns[index].is_plain_numbers() || self.columns[index].key.ends_with("id"));
+            || self.candidate(Role::Customer, false).is_some_and(|index| {
+                !self.columns[index].is_plain_numbers() || self.columns[index].key.ends_with("id")
+            });
         match (self.roles.contains_key(&Role::Path), self.steps.is_empty()) {
             (true, _) => Layout::Paths,
             (false, false) => Layout::Steps,

@@ -15,10 +15,13 @@ use crate::domain::Budget;
 pub fn BudgetScreen() -> impl IntoView {
     let session = session();
     let (optimised, by_revenue) = (RwSignal::new(true), RwSignal::new(false));
-    let with = move |view: &dyn Fn(&Budget) -> Option<AnyView>| session.budget.read().as_ref().ok()?.as_ref().and_then(view);
+    let with =
+        move |view: &dyn Fn(&Budget) -> Option<AnyView>| session.budget.read().as_ref().ok()?.as_ref().and_then(view);
     let has_spend = Memo::new(move |_| matches!(*session.budget.read(), Ok(Some(_))));
-    let has_plans = Memo::new(move |_| matches!(&*session.budget.read(), Ok(Some(budget)) if budget.optimised.is_some()));
-    let has_revenue = Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
+    let has_plans =
+        Memo::new(move |_| matches!(&*session.budget.read(), Ok(Some(budget)) if budget.optimised.is_some()));
+    let has_revenue =
+        Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
     let finding = move || {
         let (headline, detail) = match &*session.budget.read() {
             Err(problem) => ("These limits leave no plan".to_owned(), problem.message.clone()),

@@ -18,7 +18,8 @@ fn chosen(budget: &Budget, optimised: bool) -> Option<&Plan> {
 
 /// Each paid channel and its change, the largest rise first.
 fn changes<'a>(budget: &'a Budget, plan: &Plan) -> Vec<(&'a str, f64)> {
-    let mut changes: Vec<_> = budget.spend.iter().map(|(name, present)| (name.as_str(), plan.spend[name] - present)).collect();
+    let mut changes: Vec<_> =
+        budget.spend.iter().map(|(name, present)| (name.as_str(), plan.spend[name] - present)).collect();
     changes.sort_by(|a, b| b.1.total_cmp(&a.1));
     changes
 }
@@ -26,35 +27,61 @@ fn changes<'a>(budget: &'a Budget, plan: &Plan) -> Vec<(&'a str, f64)> {
 pub fn sentences(budget: &Budget, optimised: bool) -> (String, String) {
     let Some(plan) = chosen(budget, optimised) else {
         let reason = budget.no_advice.as_deref().unwrap_or_default();
-        return ("There are no grounds to move the budget".to_owned(), format!("{reason} Costs are shown below, but any plan would be a guess."));
+        return (
+            "There are no grounds to move the budget".to_owned(),
+            format!("{reason} Costs are shown below, but any plan would be a guess."),
+        );
     };
     let (changes, total) = (changes(budget, plan), budget.spend.values().sum::<f64>());
     let side = |sign: f64| {
         let mut moved: Vec<_> = changes.iter().filter(|(_, change)| sign * change > 0.002 * total).collect();
         moved.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let names = moved.iter().take(2).map(|(name, _)| words::clipped(name, 30)).chain((moved.len() > 2).then(|| "others".to_owned()));
+        let names = moved
+            .iter()
+            .take(2)
+            .map(|(name, _)| words::clipped(name, 30))
+            .chain((moved.len() > 2).then(|| "others".to_owned()));
         (moved.iter().map(|(_, change)| change.abs()).sum::<f64>(), words::list(names))
     };
     let ((added, to), (cut, from)) = (side(1.0), side(-1.0));
     let action = match (added > 0.0, cut > 0.0) {
-        (false, false) => return ("Keep the present split".to_owned(), "Within these limits, there is nothing worth moving.".to_owned()),
+        (false, false) => {
+            return (
+                "Keep the present split".to_owned(),
+                "Within these limits, there is nothing worth moving.".to_owned(),
+            );
+        }
         (true, true) if (added - cut).abs() < 0.01 * total => format!("Move {} from {from} to {to}", words::whole(cut)),
         (true, true) => format!("Cut {} from {from}, and add {} to {to}", words::whole(cut), words::whole(added)),
         (true, false) => format!("Add {} to {to}", words::whole(added)),
         (false, true) => format!("Cut {} from {from}", words::whole(cut)),
     };
-    let effect = format!("about {} {}", words::counted(plan.gain.abs(), "conversion"), if plan.gain < 0.0 { "fewer" } else { "more" });
+    let effect = format!(
+        "about {} {}",
+        words::counted(plan.gain.abs(), "conversion"),
+        if plan.gain < 0.0 { "fewer" } else { "more" }
+    );
     let is_doubtful = (plan.gain < 0.5 || plan.wins.is_some_and(|wins| wins < LEAST_WINS)) && added >= 0.98 * cut;
     if is_doubtful {
-        ("This plan does not clearly beat the present split".to_owned(), format!("It says: {action}. That would bring {effect}, which is too unsure to act on."))
+        (
+            "This plan does not clearly beat the present split".to_owned(),
+            format!("It says: {action}. That would bring {effect}, which is too unsure to act on."),
+        )
     } else {
-        (action, format!("Over a period like this file’s, expect {effect}. This rests on observed journeys, so confirm a large move with a holdout test."))
+        (
+            action,
+            format!(
+                "Over a period like this file’s, expect {effect}. This rests on observed journeys, so confirm a large move with a holdout test."
+            ),
+        )
     }
 }
 
 pub fn tiles(budget: &Budget, optimised: bool) -> Option<AnyView> {
     let plan = chosen(budget, optimised)?;
-    let range = plan.interval.map(|[low, high]| format!("90% interval: {} to {}", words::signed(low, 0), words::signed(high, 0)));
+    let range = plan
+        .interval
+        .map(|[low, high]| format!("90% interval: {} to {}", words::signed(low, 0), words::signed(high, 0)));
     let view = view! {
         <div class="tiles">
             {tile("Expected gain in conversions", words::signed(plan.gain, 0), range.unwrap_or_else(|| "No interval yet".to_owned()))}
@@ -76,11 +103,19 @@ pub fn chart(budget: &Budget, optimised: bool) -> Option<AnyView> {
     let row = |(name, change): (&str, f64)| {
         let (planned, present) = (plan.spend[name], budget.spend[name]);
         let text = format!("{} ({}%)", words::whole(planned), words::signed(100.0 * change / present, 0));
-        BarRow { name: name.to_owned(), bars: vec![Bar::new(planned, channel_colour(name), text), Bar::new(present, "rival", words::whole(present))] }
+        BarRow {
+            name: name.to_owned(),
+            bars: vec![
+                Bar::new(planned, channel_colour(name), text),
+                Bar::new(present, "rival", words::whole(present)),
+            ],
+        }
     };
     let bars = Bars {
         headers: ["Channel", "Planned", "Present"].map(str::to_owned).to_vec(),
-        legend: [("thick", "Planned"), ("rival thin", "Present")].map(|(class, name)| (class.to_owned(), name.to_owned())).to_vec(),
+        legend: [("thick", "Planned"), ("rival thin", "Present")]
+            .map(|(class, name)| (class.to_owned(), name.to_owned()))
+            .to_vec(),
         rows: changes.into_iter().map(row).collect(),
         ..Bars::simple("Planned and present spend", ["Channel", "Spend"], compact, std::iter::empty())
     };
@@ -90,9 +125,13 @@ pub fn chart(budget: &Budget, optimised: bool) -> Option<AnyView> {
         "Each channel’s spend follows its share of the credit, within your limits, whatever it costs."
     };
     let beyond = (!plan.extrapolated.is_empty()).then(|| {
-        format!(" The gain from {} is extrapolated: the file has not seen that much spend.", words::list(plan.extrapolated.iter().map(|name| words::clipped(name, 30))))
+        format!(
+            " The gain from {} is extrapolated: the file has not seen that much spend.",
+            words::list(plan.extrapolated.iter().map(|name| words::clipped(name, 30)))
+        )
     });
-    let more = (hidden > 0).then(|| format!(" The {} that move least are in the workbook.", words::counted(hidden as f64, "channel")));
+    let more = (hidden > 0)
+        .then(|| format!(" The {} that move least are in the workbook.", words::counted(hidden as f64, "channel")));
     Some(view! { <p class="muted">{method}{beyond}{more}</p> {bars.view()} }.into_any())
 }
 
@@ -101,8 +140,11 @@ pub fn curves(budget: &Budget, results: &Results) -> Option<AnyView> {
     let mut paid: Vec<(&String, &f64)> = budget.spend.iter().collect();
     paid.sort_by(|a, b| b.1.total_cmp(a.1));
     let lines = |(name, &present): (&String, &f64)| {
-        let point = |tenths: u8| (present * f64::from(tenths) / 10.0, Curve::from(responses[name]).conversions(f64::from(tenths) / 10.0));
-        [(Mark::Line, 0..=10), (Mark::Dots, 10..=10), (Mark::Guide, 10..=15)].map(|(mark, tenths)| Series::new(name, channel_colour(name), mark, tenths.map(point)))
+        let point = |tenths: u8| {
+            (present * f64::from(tenths) / 10.0, Curve::from(responses[name]).conversions(f64::from(tenths) / 10.0))
+        };
+        [(Mark::Line, 0..=10), (Mark::Dots, 10..=10), (Mark::Guide, 10..=15)]
+            .map(|(mark, tenths)| Series::new(name, channel_colour(name), mark, tenths.map(point)))
     };
     let plot = Plot {
         title: "Response curves",

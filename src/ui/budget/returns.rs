@@ -16,7 +16,10 @@ pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
             Some(cost) => words::number(cost, 2),
             None => "–".to_owned(),
         };
-        (channel_name(name), [words::whole(spend)].into_iter().chain(results.attribution.values().map(figure)).collect())
+        (
+            channel_name(name),
+            [words::whole(spend)].into_iter().chain(results.attribution.values().map(figure)).collect(),
+        )
     };
     let (label, note) = if by_revenue {
         ("Return on spend", "Revenue for each unit spent.")

@@ -15,18 +15,28 @@ const LISTED_CHANNELS: usize = 60;
 #[component]
 pub fn SpendForm() -> impl IntoView {
     let session = session();
-    let spend = Memo::new(move |_| session.results.get().map(|results| paid_spend(&results, &session.recipe.read().budget)).unwrap_or_default());
+    let spend = Memo::new(move |_| {
+        session.results.get().map(|results| paid_spend(&results, &session.recipe.read().budget)).unwrap_or_default()
+    });
     let channels = Memo::new(move |_| {
         let profile = session.profile.get();
-        let names = profile.iter().flat_map(|profile| &profile.channels).map(|channel| channel.name.clone()).enumerate();
-        names.filter(|(rank, name)| *rank < LISTED_CHANNELS || spend.read().contains_key(name)).map(|(_, name)| name).collect::<Vec<_>>()
+        let names =
+            profile.iter().flat_map(|profile| &profile.channels).map(|channel| channel.name.clone()).enumerate();
+        names
+            .filter(|(rank, name)| *rank < LISTED_CHANNELS || spend.read().contains_key(name))
+            .map(|(_, name)| name)
+            .collect::<Vec<_>>()
     });
     let line = move |name: String| {
         let channel = StoredValue::new(name.clone());
         let paid = move || spend.read().get(&channel.get_value()).copied();
         let limits = move || session.recipe.read().budget.limits.get(&channel.get_value()).copied().unwrap_or_default();
-        let limit = move |change: &dyn Fn(&mut Limits)| session.plan(|budget| change(budget.limits.entry(channel.get_value()).or_default()));
-        let set_spend = move |amount: Option<f64>| session.plan(|budget| _ = budget.spend.insert(channel.get_value(), amount.unwrap_or(0.0)));
+        let limit = move |change: &dyn Fn(&mut Limits)| {
+            session.plan(|budget| change(budget.limits.entry(channel.get_value()).or_default()))
+        };
+        let set_spend = move |amount: Option<f64>| {
+            session.plan(|budget| _ = budget.spend.insert(channel.get_value(), amount.unwrap_or(0.0)))
+        };
         view! {
             <tr class:unpaid=move || paid().is_none()>
                 <th scope="row">{channel_name(&name)}</th>
@@ -62,7 +72,11 @@ pub fn SpendForm() -> impl IntoView {
 }
 
 /// A sum of money that may be left blank.
-fn amount(label: String, get: impl Fn() -> Option<f64> + Send + Sync + 'static, set: impl Fn(Option<f64>) + 'static) -> AnyView {
+fn amount(
+    label: String,
+    get: impl Fn() -> Option<f64> + Send + Sync + 'static,
+    set: impl Fn(Option<f64>) + 'static,
+) -> AnyView {
     let show = move || get().map(|amount| ((100.0 * amount).round() / 100.0).to_string()).unwrap_or_default();
     input(label, "number", show, move |text| set(text.parse().ok().filter(|amount| (0.0..1e18).contains(amount))))
 }
@@ -73,7 +87,8 @@ fn FileNames() -> impl IntoView {
     let session = session();
     let doubtful = Memo::new(move |_| {
         let results = session.results.get();
-        let lines = results.iter().flat_map(|results| &results.spend).filter(|line| line.channel.as_ref() != Some(&line.name));
+        let lines =
+            results.iter().flat_map(|results| &results.spend).filter(|line| line.channel.as_ref() != Some(&line.name));
         let mut lines: Vec<SpendLine> = lines.cloned().collect();
         lines.sort_by(|a, b| b.amount.total_cmp(&a.amount));
         lines.into_iter().take(LISTED_CHANNELS).collect::<Vec<_>>()
@@ -82,11 +97,15 @@ fn FileNames() -> impl IntoView {
         let label = format!("{} ({}) is", words::quoted(&name), words::whole(amount));
         let key = name.clone();
         let get = move || session.recipe.read().budget.names.get(&key).unwrap_or(&channel).clone();
-        select(label, channel_options("Left out"), get, move |to| session.plan(|budget: &mut BudgetRecipe| _ = budget.names.insert(name.clone(), to)))
+        select(label, channel_options("Left out"), get, move |to| {
+            session.plan(|budget: &mut BudgetRecipe| _ = budget.names.insert(name.clone(), to))
+        })
     };
     move || {
         let lines = Some(doubtful.get()).filter(|lines| !lines.is_empty())?;
-        Some(view! { <h3>"Names in the spend file"</h3><div class="fields">{lines.into_iter().map(menu).collect_view()}</div> })
+        Some(
+            view! { <h3>"Names in the spend file"</h3><div class="fields">{lines.into_iter().map(menu).collect_view()}</div> },
+        )
     }
 }
 
@@ -98,7 +117,11 @@ fn Paste() -> impl IntoView {
         let first = text.trim_start().lines().next().unwrap_or_default();
         let separator = ['\t', ';'].into_iter().find(|&mark| first.contains(mark)).unwrap_or(',');
         // Two cells copied without their headers.
-        let header = if first.contains(|mark: char| mark.is_ascii_digit()) { format!("channel{separator}spend\n") } else { String::new() };
+        let header = if first.contains(|mark: char| mark.is_ascii_digit()) {
+            format!("channel{separator}spend\n")
+        } else {
+            String::new()
+        };
         session.plan(|budget| budget.spend.clear());
         session.add_files(text_file("pasted-spend.csv", &(header + &text)).into_iter().collect());
     };

@@ -14,7 +14,8 @@ pub const TITLE: &str = "From your analytics’ number to ours";
 #[component]
 pub fn Bridge() -> impl IntoView {
     let (session, channel) = (session(), RwSignal::new(None::<String>));
-    let has_bridge = Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| bridge(results, None).is_some()));
+    let has_bridge =
+        Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| bridge(results, None).is_some()));
     view! {
         <Show when=move || has_bridge.get()>
             <section class="card">
@@ -47,6 +48,7 @@ pub fn view(results: &Results, channel: Option<&str>) -> Option<AnyView> {
     };
     let rows = steps.iter().enumerate().map(row).collect();
     let title = format!("Bridge from last non-direct click: {}", channel.unwrap_or("all channels"));
-    let bars = Bars { rows, linked: true, ..Bars::simple(&title, ["Step", "Conversions"], compact, std::iter::empty()) };
+    let bars =
+        Bars { rows, linked: true, ..Bars::simple(&title, ["Step", "Conversions"], compact, std::iter::empty()) };
     Some(view! { <p class="figures">{sentence}</p> {bars.view()} }.into_any())
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::measure::{Measure, Measured};
+use super::measure::{Estimate, Measure, Measured};
 use crate::domain::{ModelKind, Results, words};
 use crate::ui::charts::{Bar, BarRow, Bars, compact, percent};
 use crate::ui::parts::channel_colour;
@@ -15,7 +15,7 @@ pub fn view(results: &Results, models: [ModelKind; 2], measure: Measure) -> AnyV
     let series: Vec<Measured> =
         models.iter().filter_map(|model| Some(Measured::new(results.attribution.get(model)?, measure))).collect();
     let Some(main) = series.first() else { return ().into_any() };
-    let row = |name: String, class: String, figure: &dyn Fn(&Measured) -> Option<(f64, Option<[f64; 2]>)>| {
+    let row = |name: String, class: String, figure: &dyn Fn(&Measured) -> Option<Estimate>| {
         let bar = |(index, measured): (usize, &Measured)| match figure(measured) {
             Some((value, interval)) if index == 0 => {
                 Bar { interval, ..Bar::new(value, class.clone(), measure.write(value)) }

@@ -28,6 +28,9 @@ impl Measure {
     }
 }
 
+/// A figure, and its interval.
+pub type Estimate = (f64, Option<[f64; 2]>);
+
 pub struct Measured<'a> {
     credit: &'a Credit,
     measure: Measure,
@@ -53,7 +56,7 @@ impl<'a> Measured<'a> {
     }
 
     /// With its interval; a share leaves it out.
-    pub fn baseline(&self) -> Option<(f64, Option<[f64; 2]>)> {
+    pub fn baseline(&self) -> Option<Estimate> {
         let credit = self.credit;
         let (value, interval) = self.pick(
             (credit.baseline, credit.baseline_interval),

@@ -30,12 +30,16 @@ enum Look {
 pub fn ChannelsScreen() -> impl IntoView {
     let session = session();
     let look = RwSignal::new(Look::Credit);
-    let looks = || vec![(Look::Credit, "Credit"), (Look::Segments, "Segments and trend"), (Look::Workings, "How channels work")];
-    let credit = move || view! {
-        <Comparison />
-        <Folded title="Markov chain: removal effects">
-            {move || session.results.read().as_ref()?.markov.as_ref().map(markov::view)}
-        </Folded>
+    let looks = || {
+        vec![(Look::Credit, "Credit"), (Look::Segments, "Segments and trend"), (Look::Workings, "How channels work")]
+    };
+    let credit = move || {
+        view! {
+            <Comparison />
+            <Folded title="Markov chain: removal effects">
+                {move || session.results.read().as_ref()?.markov.as_ref().map(markov::view)}
+            </Folded>
+        }
     };
     view! {
         <Show when=move || session.results.read().is_some() fallback=|| waiting("Your channels’ credit")>

@@ -17,16 +17,36 @@ const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
 #[component]
 pub fn Segments() -> impl IntoView {
     let session = session();
-    let attributes = Memo::new(move |_| session.profile.read().iter().flat_map(|profile| &profile.attributes).map(|(name, _)| name.clone()).collect::<Vec<_>>());
+    let attributes = Memo::new(move |_| {
+        session
+            .profile
+            .read()
+            .iter()
+            .flat_map(|profile| &profile.attributes)
+            .map(|(name, _)| name.clone())
+            .collect::<Vec<_>>()
+    });
     let models = Memo::new(move |_| {
-        session.results.read().iter().flat_map(|results| results.attribution.keys().copied()).filter(|model| model.can_be_broken_down()).collect::<Vec<_>>()
+        session
+            .results
+            .read()
+            .iter()
+            .flat_map(|results| results.attribution.keys().copied())
+            .filter(|model| model.can_be_broken_down())
+            .collect::<Vec<_>>()
     });
     let split = attributes.with_untracked(|names| names.first().cloned());
-    let choices = RwSignal::new(BreakdownQuery { model: ModelKind::Network, segment: None, from: None, to: None, split });
+    let choices =
+        RwSignal::new(BreakdownQuery { model: ModelKind::Network, segment: None, from: None, to: None, split });
     let chosen_model = RwSignal::new(None::<ModelKind>);
     let model = Memo::new(move |_| {
         let recommended = session.results.read().as_ref().map(|results| results.recommended);
-        chosen_model.get().into_iter().chain(recommended).chain(models.get()).find(|model| models.read().contains(model))
+        chosen_model
+            .get()
+            .into_iter()
+            .chain(recommended)
+            .chain(models.get())
+            .find(|model| models.read().contains(model))
     });
     let found = session.follow(move || {
         session.results.track();
@@ -35,7 +55,11 @@ pub fn Segments() -> impl IntoView {
     let day = move |label, field: fn(&mut BreakdownQuery) -> &mut Option<i32>| {
         let get = move || {
             let day = *field(&mut choices.get());
-            day.map(|day| String::from(js_sys::Date::new(&(f64::from(day) * MILLISECONDS_A_DAY).into()).to_iso_string())[..10].to_owned()).unwrap_or_default()
+            day.map(|day| {
+                String::from(js_sys::Date::new(&(f64::from(day) * MILLISECONDS_A_DAY).into()).to_iso_string())[..10]
+                    .to_owned()
+            })
+            .unwrap_or_default()
         };
         let set = move |text: String| {
             // A date field changes at each digit of a year that is being typed.
@@ -46,9 +70,12 @@ pub fn Segments() -> impl IntoView {
         };
         input(label, "date", get, set)
     };
-    let has_dates = move || session.profile.read().as_ref().is_some_and(|profile| !profile.daily_conversions.is_empty());
+    let has_dates =
+        move || session.profile.read().as_ref().is_some_and(|profile| !profile.daily_conversions.is_empty());
     let menus = move || {
-        let splits = [(None, "Nothing".to_owned())].into_iter().chain(attributes.get().into_iter().map(|name| (Some(name.clone()), name)));
+        let splits = [(None, "Nothing".to_owned())]
+            .into_iter()
+            .chain(attributes.get().into_iter().map(|name| (Some(name.clone()), name)));
         view! {
             {select("Model", models.get().into_iter().map(|model| (Some(model), model.label())), move || model.get(), move |model| chosen_model.set(model))}
             {select("Customers", segment_options(), move || choices.get().segment, move |segment| choices.write().segment = segment)}
@@ -57,7 +84,9 @@ pub fn Segments() -> impl IntoView {
         }
     };
     let lacking = move || match (attributes.read().is_empty(), has_dates()) {
-        (true, _) => Some("To split by segment, add a column that describes each customer, such as a device or a country."),
+        (true, _) => {
+            Some("To split by segment, add a column that describes each customer, such as a device or a country.")
+        }
         (_, false) => Some("To see a trend, use a file with a date on each row."),
         _ => None,
     };
@@ -82,7 +111,8 @@ fn top(credit: &Credit) -> Vec<&str> {
 }
 
 fn total(credit: &Credit) -> AnyView {
-    let (counts, shares, top) = (Measured::new(credit, Measure::Conversions), Measured::new(credit, Measure::Share), top(credit));
+    let (counts, shares, top) =
+        (Measured::new(credit, Measure::Conversions), Measured::new(credit, Measure::Share), top(credit));
     let Some(&first) = top.first().filter(|_| counts.total() > 0.0) else {
         return view! { <p class="muted">"No conversion falls in this selection."</p> }.into_any();
     };
@@ -92,7 +122,8 @@ fn total(credit: &Credit) -> AnyView {
         words::clipped(first, 60),
         words::percent(shares.of(first), 0)
     );
-    let bar = |name: &str, count: f64, class: String| (name.to_owned(), Bar::new(count, class, words::number(count, 1)));
+    let bar =
+        |name: &str, count: f64, class: String| (name.to_owned(), Bar::new(count, class, words::number(count, 1)));
     let rest = credit.conversions.values().sum::<f64>() - top.iter().map(|name| counts.of(name)).sum::<f64>();
     let outside = [
         ("Other channels", (credit.conversions.len() > top.len()).then_some(rest)),
@@ -100,13 +131,16 @@ fn total(credit: &Credit) -> AnyView {
         ("No touch to credit", Some(credit.unattributed).filter(|&count| count > 0.0)),
     ];
     let rows = top.iter().map(|name| bar(name, counts.of(name), channel_colour(name)));
-    let rows = rows.chain(outside.into_iter().filter_map(|(name, count)| Some(bar(name, count?, "outside".to_owned()))));
+    let rows =
+        rows.chain(outside.into_iter().filter_map(|(name, count)| Some(bar(name, count?, "outside".to_owned()))));
     view! { <p class="figures">{sentence}</p> {Bars::simple("Credit in this selection", ["Channel", "Conversions"], compact, rows).view()} }.into_any()
 }
 
 pub fn split_view(attribute: Option<&str>, found: &Breakdown) -> Option<AnyView> {
     let groups = Some(&found.groups[..found.groups.len().min(GROUPS)]).filter(|groups| !groups.is_empty())?;
-    let label = |(name, credit): &(String, Credit)| format!("{name} ({})", words::whole(Measured::new(credit, Measure::Conversions).total()));
+    let label = |(name, credit): &(String, Credit)| {
+        format!("{name} ({})", words::whole(Measured::new(credit, Measure::Conversions).total()))
+    };
     let channels = top(&found.total);
     let shares = |group: &(String, Credit)| {
         let shares = Measured::new(&group.1, Measure::Share);
@@ -124,7 +158,8 @@ pub fn split_view(attribute: Option<&str>, found: &Breakdown) -> Option<AnyView>
 
 pub fn trend(found: &Breakdown) -> Option<AnyView> {
     let line = |name: &str| {
-        let points = found.trend.iter().map(|(day, credit)| (f64::from(*day), Measured::new(credit, Measure::Share).of(name)));
+        let points =
+            found.trend.iter().map(|(day, credit)| (f64::from(*day), Measured::new(credit, Measure::Share).of(name)));
         Series::new(name, channel_colour(name), Mark::Dots, points)
     };
     let plot = Plot {

@@ -37,11 +37,16 @@ pub fn roles(roles: &[ChannelRole]) -> AnyView {
     let counts = |role: &ChannelRole| [role.opens, role.assists, role.closes, role.alone];
     let seen: Vec<&ChannelRole> = roles.iter().filter(|role| counts(role) != [0.0; 4]).take(ROLE_CHANNELS).collect();
     let leader = |(index, verb): (usize, &str)| {
-        let most = seen.iter().max_by(|a, b| counts(a)[index].total_cmp(&counts(b)[index])).filter(|most| counts(most)[index] > 0.0)?;
+        let most = seen
+            .iter()
+            .max_by(|a, b| counts(a)[index].total_cmp(&counts(b)[index]))
+            .filter(|most| counts(most)[index] > 0.0)?;
         Some(format!("{} {verb} the most", words::clipped(&most.channel, 40)))
     };
     let leaders = words::list(["opens", "assists", "closes"].into_iter().enumerate().filter_map(leader));
-    let shares = |role: &&ChannelRole| (role.channel.clone(), counts(role).map(|count| Some(ratio(count, counts(role).iter().sum()))).to_vec());
+    let shares = |role: &&ChannelRole| {
+        (role.channel.clone(), counts(role).map(|count| Some(ratio(count, counts(role).iter().sum()))).to_vec())
+    };
     let heat = Heat {
         title: "Each channel’s place in converting journeys".to_owned(),
         axes: ["Channel", "Place in the journey"].map(str::to_owned),
@@ -54,7 +59,9 @@ pub fn roles(roles: &[ChannelRole]) -> AnyView {
 }
 
 pub fn fading(workings: &Workings) -> Option<AnyView> {
-    let line = |(name, points): &(String, Vec<(f64, f64)>)| Series::new(name, channel_colour(name), Mark::Line, points.iter().copied());
+    let line = |(name, points): &(String, Vec<(f64, f64)>)| {
+        Series::new(name, channel_colour(name), Mark::Line, points.iter().copied())
+    };
     let last_day = workings.fading.first()?.1.last()?.0;
     let none = Series::new("No effect", "rival", Mark::Guide, [(0.0, 1.0), (last_day, 1.0)]);
     let plot = Plot {
@@ -64,7 +71,10 @@ pub fn fading(workings: &Workings) -> Option<AnyView> {
         series: workings.fading.iter().map(line).chain([none]).collect(),
         height: 320.0,
     };
-    Some(view! { <p class="muted">"One touch of a channel, against the same customer without it."</p> {plot.view()} }.into_any())
+    Some(
+        view! { <p class="muted">"One touch of a channel, against the same customer without it."</p> {plot.view()} }
+            .into_any(),
+    )
 }
 
 fn attention(title: &str, means: &[(String, f64)]) -> AnyView {
@@ -77,14 +87,23 @@ fn attention(title: &str, means: &[(String, f64)]) -> AnyView {
 
 fn pairs(workings: &Workings) -> AnyView {
     let Some(([a, b], extra)) = workings.pairs.first().filter(|(_, extra)| *extra >= 0.5) else {
-        return view! { <p class="muted">"No pair of channels brings more together than the two do apart."</p> }.into_any();
+        return view! { <p class="muted">"No pair of channels brings more together than the two do apart."</p> }
+            .into_any();
     };
     let [a, b] = [a, b].map(|name| words::clipped(name, 40));
-    let sentence = format!("{a} and {b} bring {} more together than apart. Small figures may be noise.", words::counted(*extra, "conversion"));
+    let sentence = format!(
+        "{a} and {b} bring {} more together than apart. Small figures may be noise.",
+        words::counted(*extra, "conversion")
+    );
     let bar = |(pair, extra): &([String; 2], f64)| {
         let name = pair.each_ref().map(|name| words::clipped(name, 24)).join(" + ");
         (name, Bar::new(*extra, if *extra > 0.0 { "accent" } else { "rival" }, words::signed(*extra, 1)))
     };
-    let bars = Bars::simple("Channels that do more together", ["Pair", "Extra conversions"], compact, workings.pairs.iter().map(bar));
+    let bars = Bars::simple(
+        "Channels that do more together",
+        ["Pair", "Extra conversions"],
+        compact,
+        workings.pairs.iter().map(bar),
+    );
     view! { <p class="figures">{sentence}</p> {bars.view()} }.into_any()
 }

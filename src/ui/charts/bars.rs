@@ -78,7 +78,8 @@ impl Bars {
             let rows = for_table.rows.iter().map(|line| row(&line.name, line.bars.iter().map(|bar| bar.text.clone())));
             table(&for_table.title, &for_table.headers, rows)
         };
-        Figure { title, legend, draw: Box::new(move |width| chart.draw(width)), numbers: Arc::new(numbers), pick: None }.view()
+        Figure { title, legend, draw: Box::new(move |width| chart.draw(width)), numbers: Arc::new(numbers), pick: None }
+            .view()
     }
 
     fn draw(&self, width: f64) -> (f64, AnyView) {

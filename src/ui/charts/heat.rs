@@ -37,7 +37,9 @@ impl Heat {
     /// Each cell that has a share: its row, its column, and the share.
     fn cells(&self) -> impl Iterator<Item = (usize, usize, f64)> {
         let rows = self.rows.iter().enumerate();
-        rows.flat_map(|(row, (_, shares))| shares.iter().enumerate().filter_map(move |(column, share)| Some((row, column, (*share)?))))
+        rows.flat_map(|(row, (_, shares))| {
+            shares.iter().enumerate().filter_map(move |(column, share)| Some((row, column, (*share)?)))
+        })
     }
 
     fn numbers(&self) -> AnyView {
@@ -62,7 +64,10 @@ impl Heat {
         let (cell, top) = (((width - left - 0.3 * slant) / self.columns.len() as f64).min(170.0), 44.0 + 0.85 * slant);
         let largest = self.cells().map(|(.., share)| share).fold(1e-9, f64::max);
 
-        let mut marks = vec![label("axis", left, 8.0, fit_text(&self.axes[1], width - left)), label("axis end", left - 10.0, top - 12.0, self.axes[0].clone())];
+        let mut marks = vec![
+            label("axis", left, 8.0, fit_text(&self.axes[1], width - left)),
+            label("axis end", left - 10.0, top - 12.0, self.axes[0].clone()),
+        ];
         for (column, name) in self.columns.iter().enumerate() {
             let (x, y) = (left + (column as f64 + 0.5) * cell, top - 12.0);
             marks.push(if is_slanted {
@@ -73,11 +78,22 @@ impl Heat {
         }
         let middle_of = |row: usize| top + (row as f64 + 0.5) * ROW_HEIGHT;
         let names = self.rows.iter().enumerate();
-        marks.extend(names.map(|(row, (name, _))| label("name end", left - 10.0, middle_of(row), fit_text(name, left - 12.0))));
+        marks.extend(
+            names.map(|(row, (name, _))| label("name end", left - 10.0, middle_of(row), fit_text(name, left - 12.0))),
+        );
         for (row, column, share) in self.cells() {
             let (x, y) = (left + column as f64 * cell, middle_of(row));
-            let tip = format!("{}: {}\n{}: {}\n{}", self.axes[0], self.rows[row].0, self.axes[1], self.columns[column], write(Some(share), 1));
-            let figure = Some(write(Some(share), 0)).filter(|text| text_width(text) < cell).map(|text| label("middle", x + cell / 2.0, y, text));
+            let tip = format!(
+                "{}: {}\n{}: {}\n{}",
+                self.axes[0],
+                self.rows[row].0,
+                self.axes[1],
+                self.columns[column],
+                write(Some(share), 1)
+            );
+            let figure = Some(write(Some(share), 0))
+                .filter(|text| text_width(text) < cell)
+                .map(|text| label("middle", x + cell / 2.0, y, text));
             let pick = self.pick.as_ref().map(|_| row * self.columns.len() + column);
             // Never so dark that the figure on it is hard to read.
             let shade = 0.04 + 0.46 * (share / largest).max(0.0);

@@ -75,7 +75,8 @@ impl Plot {
     pub fn view(self) -> AnyView {
         let has_legend = self.series.len() > 1 || self.series.iter().any(|series| series.mark == Mark::Stems);
         let entries = self.series.iter().filter(|_| has_legend);
-        let mut legend: Vec<_> = entries.map(|series| (series.class.clone(), words::clipped(&series.name, 40))).collect();
+        let mut legend: Vec<_> =
+            entries.map(|series| (series.class.clone(), words::clipped(&series.name, 40))).collect();
         legend.dedup();
         let (title, plot) = (self.title.to_owned(), Arc::new(self));
         let for_table = plot.clone();

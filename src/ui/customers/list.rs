@@ -26,9 +26,13 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
         let asked = CustomerQuery { offset: offset.get(), limit: ROWS_IN_SIGHT, ..query.get() };
         session.customers.get().map(|_| Request::Customers(asked))
     });
-    let page = Memo::new(move |_| if let Some(Answer::Customers(page)) = answer.get() { page } else { CustomerPage::default() });
+    let page = Memo::new(
+        move |_| if let Some(Answer::Customers(page)) = answer.get() { page } else { CustomerPage::default() },
+    );
     Effect::new(move || {
-        if let Some(first) = page.read().rows.first().filter(|first| first.probability.is_some() && selected.read_untracked().is_none()) {
+        if let Some(first) =
+            page.read().rows.first().filter(|first| first.probability.is_some() && selected.read_untracked().is_none())
+        {
             selected.set(Some(first.id.clone()));
         }
     });
@@ -52,7 +56,9 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
     };
     // Open customers have neither conversions nor revenue, which leaves room for their next touch.
     let is_open = Memo::new(move |_| query.read().filter.converted == Some(false));
-    let has_revenue = Memo::new(move |_| !is_open.get() && session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0));
+    let has_revenue = Memo::new(move |_| {
+        !is_open.get() && session.results.read().as_ref().is_some_and(|results| results.data.revenue != 0.0)
+    });
     let has_expected = Memo::new(move |_| page.read().rows.first().is_some_and(|row| row.expected_revenue.is_some()));
     // Rows keep their elements as they change, so that focus stays while scrolling.
     let line = move |index: usize| {

@@ -22,7 +22,9 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
         edit.set(None);
     });
     let id = move || selected.get().filter(|_| session.customers.get() == Some(true));
-    let card_of = |answer: ReadSignal<Option<Answer>>| Memo::new(move |_| if let Some(Answer::Scorecard(card)) = answer.get() { Some(card) } else { None });
+    let card_of = |answer: ReadSignal<Option<Answer>>| {
+        Memo::new(move |_| if let Some(Answer::Scorecard(card)) = answer.get() { Some(card) } else { None })
+    };
     let actual = card_of(session.follow(move || Some(Request::Scorecard(id()?, None))));
     let supposed = card_of(session.follow(move || Some(Request::Scorecard(id()?, Some(edit.get()?)))));
     let shown = Memo::new(move |_| supposed.get().or_else(|| actual.get()));
@@ -57,7 +59,9 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
 fn sentence(card: &Scorecard) -> String {
     let chance = words::percent(card.probability, 1);
     let sentence = match (card.horizon_days.map(|days| words::counted(days, "day")), card.converted) {
-        (Some(days), true) => format!("Converted. At their last touch, their chance of doing so within {days} was {chance}."),
+        (Some(days), true) => {
+            format!("Converted. At their last touch, their chance of doing so within {days} was {chance}.")
+        }
         (Some(days), false) => format!("Their chance of converting in the next {days} is {chance}."),
         (None, true) => format!("Converted. A journey like this does so {chance} of the time."),
         (None, false) => format!("Did not convert. A journey like this does so {chance} of the time."),

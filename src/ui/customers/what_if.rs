@@ -22,7 +22,8 @@ pub fn WhatIfForm(actual: Scorecard, edit: RwSignal<Option<WhatIf>>) -> impl Int
     let channels = || channel_options("").into_iter().skip(1);
     let touch = move |index: usize| {
         let own = move || shown.read().touches.get(index).cloned().unwrap_or_default();
-        let choose = move |name: Option<String>| change(&|edit| edit.touches[index].0 = name.clone().unwrap_or_default());
+        let choose =
+            move |name: Option<String>| change(&|edit| edit.touches[index].0 = name.clone().unwrap_or_default());
         view! {
             <li class="fields">
                 {select(format!("Touch {}", index + 1), channels(), move || Some(own().0), choose)}
@@ -40,7 +41,9 @@ pub fn WhatIfForm(actual: Scorecard, edit: RwSignal<Option<WhatIf>>) -> impl Int
     };
     let attribute = move |(index, (name, values)): (usize, (String, Vec<String>))| {
         let get = move || shown.read().segments.get(index).map(|(_, value)| value.clone()).unwrap_or_default();
-        let set = move |value: String| change(&|edit| edit.segments.iter_mut().skip(index).take(1).for_each(|(_, own)| own.clone_from(&value)));
+        let set = move |value: String| {
+            change(&|edit| edit.segments.iter_mut().skip(index).take(1).for_each(|(_, own)| own.clone_from(&value)))
+        };
         select(name, values.into_iter().map(|value| (value.clone(), value)), get, set)
     };
     let attributes = session.profile.get_untracked().map(|profile| profile.attributes.clone()).unwrap_or_default();

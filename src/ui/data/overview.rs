@@ -65,11 +65,18 @@ pub fn reconciliation(totals: &Totals, set_aside: &[SetAside]) -> AnyView {
     let reason = |rows: &SetAside| {
         let lines: Vec<String> = rows.first_lines.iter().map(u64::to_string).collect();
         let more = if rows.rows > lines.len() as u64 { ", …" } else { "" };
-        row(format!("Set aside: {}", rows.reason.label()), [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))])
+        row(
+            format!("Set aside: {}", rows.reason.label()),
+            [count(rows.rows), format!("{}: {}{more}", rows.file, lines.join(", "))],
+        )
     };
     let total = |name, rows| row(name, [count(rows), String::new()]);
-    let rows = [total("Used", totals.rows_used)].into_iter().chain(set_aside.iter().map(reason)).chain([total("Rows read", totals.rows_read)]);
-    view! { <div class="totalled">{table("Reconciliation", ["What became of them", "Rows", "Lines"], rows)}</div> }.into_any()
+    let rows = [total("Used", totals.rows_used)]
+        .into_iter()
+        .chain(set_aside.iter().map(reason))
+        .chain([total("Rows read", totals.rows_read)]);
+    view! { <div class="totalled">{table("Reconciliation", ["What became of them", "Rows", "Lines"], rows)}</div> }
+        .into_any()
 }
 
 #[component]

@@ -42,7 +42,13 @@ fn Preview(file: FilePreview) -> impl IntoView {
     .chain(roles)
     .collect();
     let attributes = move || {
-        let detected = || session.profile.read().as_ref().map(|profile| profile.attributes.iter().map(|(name, _)| name.clone()).collect());
+        let detected = || {
+            session
+                .profile
+                .read()
+                .as_ref()
+                .map(|profile| profile.attributes.iter().map(|(name, _)| name.clone()).collect())
+        };
         session.recipe.read().attributes.clone().or_else(detected)
     };
     let menu = |header: &String| {
@@ -50,7 +56,13 @@ fn Preview(file: FilePreview) -> impl IntoView {
         let (name, changed) = (header.clone(), header.clone());
         let get = move || {
             role.map_or_else(
-                || if attributes().is_some_and(|names: Vec<String>| names.contains(&name)) { Use::Attribute } else { Use::Nothing },
+                || {
+                    if attributes().is_some_and(|names: Vec<String>| names.contains(&name)) {
+                        Use::Attribute
+                    } else {
+                        Use::Nothing
+                    }
+                },
                 Use::Role,
             )
         };

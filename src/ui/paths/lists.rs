@@ -16,7 +16,8 @@ pub fn usual_support(paths: &Paths) -> f64 {
 }
 
 pub fn ranked(paths: &Paths, support: f64) -> impl Iterator<Item = &PathCount> {
-    let mut scored: Vec<&PathCount> = paths.common.iter().filter(|path| path.chance.is_some() && path.journeys >= support).collect();
+    let mut scored: Vec<&PathCount> =
+        paths.common.iter().filter(|path| path.chance.is_some() && path.journeys >= support).collect();
     scored.sort_by(|a, b| b.chance.unwrap_or(0.0).total_cmp(&a.chance.unwrap_or(0.0)));
     scored.into_iter()
 }
@@ -31,20 +32,33 @@ pub fn likeliest(paths: &Paths, support: f64, most: usize, session: Option<Sessi
     let note = match listed[..] {
         [] if paths.common.iter().all(|path| path.chance.is_none()) => "This needs a trained network.",
         [] => "No path has that many journeys.",
-        _ => "Ranked by the network’s chance of converting at the path’s last touch, which is steadier than the path’s own rate.",
+        _ => {
+            "Ranked by the network’s chance of converting at the path’s last touch, which is steadier than the path’s own rate."
+        }
     };
-    view! { <p class="muted">{note}</p> {(!listed.is_empty()).then(|| list("Likeliest paths", listed, session))} }.into_any()
+    view! { <p class="muted">{note}</p> {(!listed.is_empty()).then(|| list("Likeliest paths", listed, session))} }
+        .into_any()
 }
 
 fn list(label: &str, listed: Vec<&PathCount>, session: Option<Session>) -> AnyView {
     let routes: Vec<Vec<String>> = listed.iter().map(|path| path.channels.clone()).collect();
     let pick = session.map(|session| {
-        let show = move |index: usize| show_customers(session, Route { channels: routes[index].clone(), start: Some(0), is_last: true, converts: None });
+        let show = move |index: usize| {
+            show_customers(
+                session,
+                Route { channels: routes[index].clone(), start: Some(0), is_last: true, converts: None },
+            )
+        };
         Arc::new(show) as Pick
     });
     let row = |(index, path): (usize, &PathCount)| {
         let chance = path.chance.map_or_else(|| "–".to_owned(), |chance| words::percent(chance, 1));
-        let cells = [words::whole(path.journeys), words::whole(path.conversions), words::percent(ratio(path.conversions, path.journeys), 1), chance];
+        let cells = [
+            words::whole(path.journeys),
+            words::whole(path.conversions),
+            words::percent(ratio(path.conversions, path.journeys), 1),
+            chance,
+        ];
         picking_row(path.channels.join(" → "), pick.clone(), index, cells)
     };
     view! { <div class="wide-names">{table(label, ["Path", "Journeys", "Conversions", "Rate", "Predicted"], listed.into_iter().enumerate().map(row))}</div> }.into_any()

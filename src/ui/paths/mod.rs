@@ -17,7 +17,8 @@ const LISTED: usize = 15;
 pub fn PathsScreen() -> impl IntoView {
     let session = session();
     let (converters_only, support) = (RwSignal::new(false), RwSignal::new(None::<f64>));
-    let least = move || support.get().or_else(|| session.paths.get().map(|paths| lists::usual_support(&paths))).unwrap_or(1.0);
+    let least =
+        move || support.get().or_else(|| session.paths.get().map(|paths| lists::usual_support(&paths))).unwrap_or(1.0);
     let with = move |view: &dyn Fn(&Paths) -> AnyView| session.paths.get().map(|paths| view(&paths));
     view! {
         <Show when=move || session.paths.read().is_some() fallback=|| waiting("Your customers’ paths")>
@@ -47,7 +48,11 @@ fn headline(paths: &Paths) -> AnyView {
     let name = |channels: &[String]| words::clipped(&channels.join(" → "), 90);
     let headline = match (best, paths.common.first()) {
         (Some(best), _) => format!("{} is the likeliest path to convert", name(&best.channels)),
-        (None, Some(top)) => format!("{} is the commonest path, with {} of journeys", name(&top.channels), words::percent(ratio(top.journeys, paths.journeys), 0)),
+        (None, Some(top)) => format!(
+            "{} is the commonest path, with {} of journeys",
+            name(&top.channels),
+            words::percent(ratio(top.journeys, paths.journeys), 0)
+        ),
         (None, None) => "Every path is too long to list".to_owned(),
     };
     let detail = format!(

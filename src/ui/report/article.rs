@@ -16,8 +16,14 @@ const SPLITS: usize = 2;
 pub fn view(dossier: &Dossier) -> AnyView {
     let Dossier { results, profile, breakdowns, paths, .. } = dossier;
     let days = profile.daily_conversions.first().zip(profile.daily_conversions.last());
-    let period = days.map(|(first, last)| format!(", {} to {}", date(first.0.into(), 0), date(last.0.into(), 0))).unwrap_or_default();
-    let scope = format!("{} and {}{period}", words::counted(results.data.customers, "customer"), words::counted(results.data.conversions, "conversion"));
+    let period = days
+        .map(|(first, last)| format!(", {} to {}", date(first.0.into(), 0), date(last.0.into(), 0)))
+        .unwrap_or_default();
+    let scope = format!(
+        "{} and {}{period}",
+        words::counted(results.data.customers, "customer"),
+        words::counted(results.data.conversions, "conversion")
+    );
     let (headline, detail) = finding::sentences(results, false).unwrap_or_default();
     let rival = if results.recommended == ModelKind::LastTouch { ModelKind::FirstTouch } else { ModelKind::LastTouch };
     let splits = breakdowns.iter().take(SPLITS).filter_map(|(attribute, found)| {
@@ -64,7 +70,8 @@ fn advice(budget: &Budget, results: &Results) -> AnyView {
 fn customers(rows: &[CustomerRow]) -> AnyView {
     let line = |customer: &CustomerRow| {
         let chance = customer.probability.map(|chance| words::percent(chance, 1));
-        let (channel, raised) = customer.next_touch.clone().map(|(channel, chance)| (channel, words::percent(chance, 1))).unzip();
+        let (channel, raised) =
+            customer.next_touch.clone().map(|(channel, chance)| (channel, words::percent(chance, 1))).unzip();
         row(&customer.id, [chance, channel, raised].map(|cell| cell.unwrap_or_else(|| "–".to_owned())))
     };
     table("Open customers", ["Customer", "Chance", "Best next touch", "Chance after it"], rows.iter().map(line))
@@ -72,14 +79,21 @@ fn customers(rows: &[CustomerRow]) -> AnyView {
 
 fn method(dossier: &Dossier) -> AnyView {
     let results = &dossier.results;
-    let mut lines = vec![format!("The lead model is {}. {}", results.recommended.label().to_lowercase(), results.recommended.explanation())];
+    let mut lines = vec![format!(
+        "The lead model is {}. {}",
+        results.recommended.label().to_lowercase(),
+        results.recommended.explanation()
+    )];
     if let Some(network) = &results.network {
         lines.push("The network is trained on the order and timing of each customer’s touches. Each conversion is shared among its channels by Shapley values of what the network predicts without them.".to_owned());
         lines.extend(network.test.roc_auc.filter(|_| !network.trained_elsewhere).map(|auc| {
             format!("On customers it had not seen, it ranks a converter above a non-converter {} of the time; guessing scores 50%.", words::percent(auc, 0))
         }));
         if network.reading == Reading::OnTouch {
-            lines.push("Conversions are recorded on touches here, so what would have happened anyway cannot be measured.".to_owned());
+            lines.push(
+                "Conversions are recorded on touches here, so what would have happened anyway cannot be measured."
+                    .to_owned(),
+            );
         }
         lines.push("Intervals hold the truth about nine times in ten if the model is right. They come from refits on resampled customers.".to_owned());
     }

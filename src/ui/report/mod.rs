@@ -22,7 +22,8 @@ const LISTED_CUSTOMERS: usize = 25;
 pub fn ReportScreen() -> impl IntoView {
     let session = session();
     let (title, with_ids) = (session.title, RwSignal::new(false));
-    let (dossier, latest, page) = (RwSignal::new(None::<Dossier>), StoredValue::new(0_u32), NodeRef::<html::Article>::new());
+    let (dossier, latest, page) =
+        (RwSignal::new(None::<Dossier>), StoredValue::new(0_u32), NodeRef::<html::Article>::new());
     Effect::new(move || {
         let (begun, with_ids) = (known(session, with_ids.get()), with_ids.get());
         *latest.write_value() += 1;
@@ -37,7 +38,11 @@ pub fn ReportScreen() -> impl IntoView {
     });
     let name = move |ending: &str| format!("{}.{ending}", title.get_untracked());
     let json = move || dossier.with_untracked(to_json);
-    let report = move |_| page.get_untracked().into_iter().for_each(|page| download_made(session, name("html"), glue::report_of(page.into(), title.get_untracked())));
+    let report = move |_| {
+        page.get_untracked()
+            .into_iter()
+            .for_each(|page| download_made(session, name("html"), glue::report_of(page.into(), title.get_untracked())))
+    };
     let is_unready = move || dossier.read().is_none() || session.is_working();
     view! {
         <Show when=move || session.results.read().is_some() fallback=|| waiting("Your report")>
@@ -88,9 +93,16 @@ fn known(session: Session, with_ids: bool) -> Option<Dossier> {
 
 /// With what only the engine knows.
 async fn completed(session: Session, mut dossier: Dossier, with_ids: bool) -> Dossier {
-    let attributes: Vec<Option<String>> = dossier.profile.attributes.iter().map(|(name, _)| Some(name.clone())).collect();
+    let attributes: Vec<Option<String>> =
+        dossier.profile.attributes.iter().map(|(name, _)| Some(name.clone())).collect();
     for split in if attributes.is_empty() { vec![None] } else { attributes } {
-        let query = BreakdownQuery { model: dossier.results.recommended, segment: None, from: None, to: None, split: split.clone() };
+        let query = BreakdownQuery {
+            model: dossier.results.recommended,
+            segment: None,
+            from: None,
+            to: None,
+            split: split.clone(),
+        };
         if let Some(Answer::Breakdown(found)) = session.ask(Request::Breakdown(query)).await {
             dossier.breakdowns.push((split, *found));
         }

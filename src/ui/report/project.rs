@@ -12,15 +12,24 @@ use crate::ui::session::session;
 pub fn ProjectForm() -> impl IntoView {
     let (session, with_data) = (session(), RwSignal::new(false));
     let save = move |_| {
-        let save = async |project: File| download(&project.name(), &project).ok_or_else(|| "The project could not be saved.".to_owned());
+        let save = async |project: File| {
+            download(&project.name(), &project).ok_or_else(|| "The project could not be saved.".to_owned())
+        };
         session.with_project(session.title.get_untracked(), with_data.get_untracked(), save);
     };
     let keep = move |_| {
         let keep = async move |project: File| {
-            let refused = |error| format!("This browser would not keep the project ({}). Save it as a file instead.", glue::message_of(&error));
+            let refused = |error| {
+                format!(
+                    "This browser would not keep the project ({}). Save it as a file instead.",
+                    glue::message_of(&error)
+                )
+            };
             glue::keep_project(&project).await.map_err(refused)?;
             _ = glue::set_open(Some(&project.name()));
-            session.remark.set(Some("Kept in this browser, with its data. Open or delete it from the start screen.".to_owned()));
+            session
+                .remark
+                .set(Some("Kept in this browser, with its data. Open or delete it from the start screen.".to_owned()));
             Ok(())
         };
         session.with_project(session.title.get_untracked(), true, keep);

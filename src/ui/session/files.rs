@@ -52,7 +52,9 @@ impl Session {
         spawn_local(async move {
             match self.engine.get_value().ask(&Request::Unpack, &files, |_| {}).await {
                 Ok(Answer::Unpacked(unpacked)) => then(unpacked),
-                Err(Failure::Problem(Problem { message, .. }) | Failure::Crash(message)) => self.refusal.set(Some(message)),
+                Err(Failure::Problem(Problem { message, .. }) | Failure::Crash(message)) => {
+                    self.refusal.set(Some(message))
+                }
                 Ok(_) | Err(Failure::Cancelled) => {}
             }
             self.opening.update(|count| *count -= 1);
@@ -112,7 +114,11 @@ impl Session {
             };
             let mut files: Vec<File> = text_file(&name, &text).into_iter().collect();
             for (path, name) in [("sample-spend.csv", "sample-spend.csv"), ("sample-model.json", PROJECT_MODEL)] {
-                files.push(glue::site_file(path, name).await.map_err(|error| Failure::Problem(Problem::new(glue::message_of(&error))))?);
+                files.push(
+                    glue::site_file(path, name)
+                        .await
+                        .map_err(|error| Failure::Problem(Problem::new(glue::message_of(&error))))?,
+                );
             }
             self.open_as(files, Some(SAMPLE.to_owned()));
             Ok(Activity::Idle)
@@ -134,10 +140,17 @@ impl Session {
     }
 
     /// Makes the project file, and hands it to `then`.
-    pub fn with_project(self, name: String, with_data: bool, then: impl AsyncFnOnce(File) -> Result<(), String> + 'static) {
+    pub fn with_project(
+        self,
+        name: String,
+        with_data: bool,
+        then: impl AsyncFnOnce(File) -> Result<(), String> + 'static,
+    ) {
         let budget = self.recipe.with_untracked(|recipe| recipe.budget.clone());
         self.long_run(async move |run| {
-            if let Answer::File { text, .. } = self.ask_long(run, Request::Export(Export::Project { budget, with_data })).await? {
+            if let Answer::File { text, .. } =
+                self.ask_long(run, Request::Export(Export::Project { budget, with_data })).await?
+            {
                 let parts = js_sys::Array::of1(&text.into());
                 self.files.get_untracked().iter().filter(|_| with_data).for_each(|file| _ = parts.push(file));
                 let project = File::new_with_blob_sequence(&parts, &format!("{name}.touchstone"));

@@ -112,7 +112,9 @@ impl Session {
             compared: RwSignal::default(),
             paths: RwSignal::default(),
             workings: RwSignal::default(),
-            budget: Memo::new(move |_| results.get().map_or(Ok(None), |results| decision::budget(&results, &recipe.read().budget))),
+            budget: Memo::new(move |_| {
+                results.get().map_or(Ok(None), |results| decision::budget(&results, &recipe.read().budget))
+            }),
         }
     }
 
@@ -202,7 +204,9 @@ impl Session {
 
     /// With progress and Cancel.
     pub fn export_long(self, export: Export) {
-        self.long_run(async move |run| self.ask_long(run, Request::Export(export)).await.map(save).map(|()| Activity::Idle));
+        self.long_run(async move |run| {
+            self.ask_long(run, Request::Export(export)).await.map(save).map(|()| Activity::Idle)
+        });
     }
 
     fn start_analysis(self, confirmed: bool) {
