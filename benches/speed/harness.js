@@ -35,7 +35,7 @@ export class Bench {
    * @param {(page: Page) => Promise<T>} work
    */
   async inTab(path, work) {
-    const page = await this.browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const page = await this.browser.newPage({ serviceWorkers: "block", viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(900_000);
     await page.goto(this.server.origin + path);
     return work(page).finally(() => page.close());

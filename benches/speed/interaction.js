@@ -9,7 +9,7 @@ import { figure, logOf, median, row } from "./harness.js";
 function respond({ act, text, watch }) {
   const [control, watched] = [act, watch].map((selector) => Object(document.querySelector(selector)));
   const [before, start] = [watched.textContent, performance.now()];
-  if (text) Object.assign(control, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
+  if (text) Object.assign(control, { value: text }).dispatchEvent(new Event(control.options ? "change" : "input", { bubbles: true }));
   else control.click();
   return new Promise((resolve) => {
     const check = () => (watched.textContent === before ? requestAnimationFrame(check) : resolve(performance.now() - start));
@@ -38,9 +38,12 @@ export async function interaction(bench) {
     /** @type {Record<string, (run: number) => Parameters<typeof respond>[0]>} */
     const actions = {
       "Opening a scorecard": (run) => ({ act: `${list} tr:nth-child(${run + 2})`, watch: "[aria-label=Scorecard]" }),
+      "A what-if edit": () => ({ act: ".what-if .row button", watch: "[aria-label=Scorecard] figure" }),
       Sorting: (run) => ({ act: `.virtual thead th:nth-child(${(run % 4) + 1}) button`, watch: list }),
-      Searching: (run) => ({ act: "[type=search]", text: ["1", "23", "c00", "777", "5", "0456", "98"][run], watch: ".columns .card" }),
+      Searching: (run) => ({ act: "[type=search]", text: ["1", "23", "c00", "777", "5", "0456", "c"][run], watch: ".columns .card" }),
+      "Filtering by channel": (run) => ({ act: "[aria-label='Touched by']", text: String((run % 5) + 1), watch: ".columns .card" }),
     };
+    await page.getByText("What if…").click();
     for (const [name, step] of Object.entries(actions)) {
       const times = [];
       for (let run = 0; run < 7; run++) times.push(await page.evaluate(respond, step(run)));

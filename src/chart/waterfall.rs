@@ -1,5 +1,7 @@
 //! Parts laid end to end, from a starting value.
 
+use crate::domain::largest_first;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     /// The parts that it stands for: one, or all the small ones together.
@@ -10,12 +12,13 @@ pub struct Step {
 
 /// The `most` largest parts in their own order, then the others as one step.
 pub fn waterfall(start: f64, parts: &[f64], most: usize) -> Vec<Step> {
-    let mut shown: Vec<usize> = (0..parts.len()).collect();
-    shown.sort_by(|&a, &b| parts[b].abs().total_cmp(&parts[a].abs()));
+    let mut shown = largest_first(0..parts.len(), |&part| parts[part].abs());
     // "1 other" would take a row and say less.
     let others = shown.split_off(if parts.len() > most + 1 { most } else { parts.len() });
-    shown.sort_unstable();
-    let groups = shown.into_iter().map(|part| vec![part]).chain(Some(others).filter(|others| !others.is_empty()));
+    let groups = (0..parts.len())
+        .filter(|part| shown.contains(part))
+        .map(|part| vec![part])
+        .chain(Some(others).filter(|others| !others.is_empty()));
     let mut to = start;
     let step = |group: Vec<usize>| {
         let from = to;

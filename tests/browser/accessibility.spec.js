@@ -13,11 +13,57 @@ test("no screen has a serious accessibility fault or scrolls sideways, light or 
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     }
   };
+  test.slow();
   await check();
-  await app.open(file("shop.csv", shop(2_000)));
-  for (const screen of ["Data", "Channels", "Customers", "Model"]) {
+  await app.button("See the sample").click();
+  await expect(app.headline).toContainText("earns the most");
+  await app.settled();
+  for (const view of ["Segments and trend", "How channels work"]) {
+    await app.button(view).click();
+    await expect(page.getByRole("img", { name: /Credit over time|How a touch fades/ })).toBeVisible();
+    await check();
+  }
+  for (const screen of ["Data", "Channels", "Customers", "Paths", "Budget", "Model", "Report"]) {
     await app.show(screen);
+    if (screen === "Customers") {
+      await app.unfold("What if");
+      await app.button("Compare").click();
+    }
     for (const summary of await page.locator("main > details > summary").all()) await summary.click();
     await check();
   }
+});
+
+test("the whole job can be done by keyboard", async ({ app, page }) => {
+  const reach = async (control) => {
+    await expect(control).toBeEnabled();
+    for (let presses = 0; !(await control.evaluate((element) => element === document.activeElement)); presses++) {
+      expect(presses, `Tab never reached ${control}`).toBeLessThan(200);
+      await page.keyboard.press("Tab");
+    }
+  };
+  const press = (control, key = "Enter") => reach(control).then(() => page.keyboard.press(key));
+  const go = (screen) => press(page.getByRole("navigation").getByRole("link", { name: screen }));
+
+  const chooser = page.waitForEvent("filechooser");
+  await press(page.getByLabel("Choose files"), "Space");
+  await (await chooser).setFiles(file("shop.csv", shop(9_000)));
+  await expect(app.headline).toContainText("Email earns the most");
+  await app.settled();
+  await go("Paths");
+  await press(page.getByRole("table", { name: "Commonest paths" }).getByRole("button").first());
+  await expect(page.getByText("The path ")).toBeVisible();
+  await press(page.locator("summary", { hasText: "What if" }));
+  await press(app.button("Remove touch 1"));
+  await expect(page.getByText("With your changes")).toBeVisible();
+  await go("Budget");
+  for (const channel of ["Email", "Banner"]) {
+    await reach(app.field(`Spend on ${channel}`));
+    await page.keyboard.type("1000\n");
+  }
+  await expect(app.headline).toHaveText("Move 300 from Banner to Email");
+  await go("Report");
+  const download = page.waitForEvent("download");
+  await press(app.button("Download report"));
+  expect((await download).suggestedFilename()).toBe("Attribution report.html");
 });

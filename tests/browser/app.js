@@ -1,12 +1,13 @@
 // The page as a user meets it. Every test fails on a console error, or on a request for anything but the site's files.
-import { readFile, readdir } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
+import { readFile, readdir, writeFile } from "node:fs/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "./server.js";
 
-const SITE = fileURLToPath(new URL("../../dist", import.meta.url));
+export const SITE = fileURLToPath(new URL("../../dist", import.meta.url));
 const SUB_PATH = "/tools/touchstone/";
 
+export const number = (text) => Number(text.replaceAll(",", "").replace("−", "-").replace("%", ""));
 export const file = (name, contents) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) });
 
 class App {
@@ -92,6 +93,22 @@ class App {
     return this.page.evaluate(call, [files.map(({ name, buffer }) => [name, buffer.toString("base64")]), recipe]);
   }
 
+  /** Waits until the site is cached, and then takes away both the network and the server. */
+  async goOffline() {
+    await this.page.waitForFunction(() => navigator.serviceWorker.controller);
+    this.server.close();
+    await this.page.context().setOffline(true);
+    await this.page.reload();
+  }
+
+  /** Opens a downloaded file from the disk, in a tab of its own. */
+  async view({ name, buffer }) {
+    const [path, tab] = [base.info().outputPath(name), await this.page.context().browser().newPage()];
+    await writeFile(path, buffer);
+    await tab.goto(pathToFileURL(path).href);
+    return tab;
+  }
+
   async engineWorker() {
     await expect.poll(() => this.page.workers().length).toBe(1);
     return this.page.workers()[0];
@@ -99,11 +116,13 @@ class App {
 }
 
 export const test = base.extend({
-  app: async ({ page, context }, use) => {
-    const server = await serve({ [SUB_PATH]: SITE });
+  site: [SITE, { option: true }],
+  app: async ({ page, context, site }, use) => {
+    const server = await serve({ [SUB_PATH]: site });
     const [errors, requests] = [[], []];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(String(error)));
+    page.on("dialog", (dialog) => (dialog.type() === "beforeunload" ? dialog.accept() : errors.push(`A script ran: ${dialog.message()}`)));
     context.on("request", (request) => requests.push(request.url().split("#")[0]));
     await page.goto(server.origin + SUB_PATH);
     const app = new App(page, server);

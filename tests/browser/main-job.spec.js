@@ -1,7 +1,5 @@
-import { expect, file, test } from "./app.js";
+import { expect, file, number, test } from "./app.js";
 import { shop } from "./shop.js";
-
-const number = (text) => Number(text.replaceAll(",", "").replace("−", "-").replace("%", ""));
 
 test("from a dropped file to channel weights, a scorecard and a saved model", async ({ app, page }) => {
   const text = shop(9_000);

@@ -8,5 +8,6 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   forbidOnly: true,
   reporter: "list",
-  use: { launchOptions: BROWSER, viewport: { width: 1440, height: 900 }, actionTimeout: 60_000, screenshot: "only-on-failure" },
+  // A service worker would hide requests from the tests that tamper with them; those of offline use allow it.
+  use: { serviceWorkers: "block", launchOptions: BROWSER, viewport: { width: 1440, height: 900 }, actionTimeout: 60_000, screenshot: "only-on-failure" },
 });

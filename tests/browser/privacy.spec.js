@@ -1,5 +1,7 @@
+import { strFromU8, unzipSync } from "fflate";
 import { expect, file, test } from "./app.js";
 import { serve } from "./server.js";
+import { shop } from "./shop.js";
 
 test("neither the page nor the worker can reach another server", async ({ app, page }) => {
   app.expectedErrors.push(/Content Security Policy/);
@@ -13,12 +15,47 @@ test("neither the page nor the worker can reach another server", async ({ app, p
   other.close();
 });
 
-test("markup in a file stays text", async ({ app, page }) => {
-  const markup = "<img src=x onerror=alert(1)>";
-  await app.open(file(`${markup}.csv`, `user,time,channel,conversion,${markup}\n${markup},2026-01-01,${markup},1,x\nb,2026-01-01,__proto__,0,y`));
-  for (const screen of ["Channels", "Data", "Customers"]) {
+test("markup and formulas in a file stay text, on every screen and in every download", async ({ app, page }) => {
+  const [markup, formula] = ["<img src=x onerror=alert(1)></svg></style>", "=HYPERLINK(A1)"];
+  const log = shop(6_000).replaceAll("Email", markup).replaceAll("Video", formula).replaceAll("Banner", "__proto__");
+  const named = log.replace("segment", `${markup}s`).replaceAll("loyal", `${formula}s`).replace(/^c(?=\d)/gm, `${formula}${markup}`);
+  await app.open(file(`${markup}.csv`, named), file("spend.csv", `channel,spend\n${markup},5\n${formula},9`));
+  for (const screen of ["Channels", "Data", "Customers", "Paths", "Budget", "Report"]) {
     await app.show(screen);
     await expect(page.getByRole("main")).toContainText(markup);
     await expect(page.getByRole("main").locator("img")).toHaveCount(0);
   }
+  await app.field("Include customer ids").check();
+  await expect(page.getByRole("table", { name: "Open customers" })).toBeVisible();
+  await app.set("Title", markup);
+  for (const button of ["Download report", "SVG of Credit by channel"]) {
+    const tab = await app.view({ ...(await app.download(button)), name: button.startsWith("SVG") ? "chart.svg" : "report.html" });
+    await expect(tab.locator("text", { hasText: formula }).first()).toBeVisible();
+    await expect(tab.locator("text", { hasText: "<img src=x" }).first()).toBeVisible();
+    await expect(tab.locator("img, script, parsererror")).toHaveCount(0);
+  }
+  const parts = Object.values(unzipSync((await app.download("Excel workbook")).buffer)).map((part) => strFromU8(part)).join();
+  expect(parts).toContain(`<t>${formula}</t>`);
+  expect(parts).not.toMatch(/<f[ >]|<img/);
+
+  await app.show("Customers");
+  for (const button of ["Download scores", "Download credit by touch"]) {
+    const text = (await app.download(button)).buffer.toString();
+    expect(text).toContain(`'${formula}`);
+    expect(text).not.toMatch(/(^|,)"?=/m);
+  }
+});
+
+test("a report holds no customer id unless asked to", async ({ app, page }) => {
+  const bot = Array.from({ length: 5_001 }, (_, minute) => `c0999999,${1_773_000_000 + 60 * minute},Video,0,,new,mobile\n`);
+  await app.open(file("shop.csv", shop(2_000) + bot.join("")));
+  await app.show("Report");
+  const everything = async () => {
+    const workbook = Object.values(unzipSync((await app.download("Excel workbook")).buffer)).map((part) => strFromU8(part)).join();
+    return [workbook, ...[await app.download("Download report"), await app.download("JSON")].map(({ buffer }) => buffer.toString())];
+  };
+  for (const text of await everything()) expect([text.includes("may be a bot"), /c0\d{6}/.test(text)]).toEqual([true, false]);
+  await app.field("Include customer ids").check();
+  await expect(page.getByRole("table", { name: "Open customers" })).toBeVisible();
+  for (const text of await everything()) expect(text).toMatch(/c000\d{4}/);
 });

@@ -74,10 +74,9 @@ fn filters_find_the_customers_that_the_log_says() {
     assert_eq!(ids(CustomerFilter { segment, channel, converted: Some(false), ..CustomerFilter::default() }), expected);
 
     let all = page(&project, CustomerQuery { limit: 500, ..CustomerQuery::default() }).rows;
-    assert_eq!(
-        ids(CustomerFilter { least_chance: all[29].probability.unwrap(), ..CustomerFilter::default() }).len(),
-        30
-    );
+    let least_chance = all[29].probability.unwrap();
+    let likely = all.iter().filter(|row| row.probability >= Some(least_chance)).count();
+    assert_eq!(ids(CustomerFilter { least_chance, ..CustomerFilter::default() }).len(), likely);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use touchstone::decision::bridge;
 use touchstone::domain::{
     Breakdown, BreakdownQuery, Credit, CustomerFilter, CustomerQuery, ModelKind, Paths, Route, Stop, Workings,
 };
-use touchstone::engine::simulate::{Behaviour, sample};
+use touchstone::engine::simulate::sample;
 use touchstone::project::Project;
 use touchstone::protocol::{Answer, Event, Request};
 
@@ -140,12 +140,18 @@ fn fading_and_likely_paths_follow_the_samples_planted_effects() {
 }
 
 #[test]
-fn pairs_do_more_together_where_effects_multiply() {
-    let best_pair = |behaviour| {
-        let (_, workings) =
-            explore(&Project::default(), &world(Some(behaviour), 30_000, 5).csv, json!({ "checks": false }));
-        workings.pairs[0].1
+fn a_pair_that_only_works_together_is_found() {
+    let names = ["A", "B", "C", "D"];
+    let row = |(first, second): (&str, &str)| {
+        let conversions = if [first, second] == ["A", "C"] || [first, second] == ["C", "A"] { 300 } else { 50 };
+        format!("{first} > {second} > Direct,{conversions},{}\n{first} > Direct,12,238\n", 1_000 - conversions)
     };
-    let [adding, multiplying] = [Behaviour::Adding, Behaviour::Multiplying].map(best_pair);
-    assert!(multiplying > 30.0 && multiplying > 3.0 * adding, "{multiplying} against {adding}");
+    let rows: String = names.into_iter().flat_map(|first| names.map(|second| (first, second))).map(row).collect();
+    let (_, workings) =
+        explore(&Project::default(), &format!("path,conversions,nulls\n{rows}"), json!({ "checks": false }));
+    // Every conversion needs the touch that it is recorded on, so pairs with that one are large too.
+    let pairs: Vec<_> = workings.pairs.iter().filter(|(pair, _)| pair[0] != "Direct").collect();
+    assert_eq!(pairs[0].0, ["A", "C"]);
+    assert_close(pairs[0].1, 500.0, 100.0);
+    assert!(pairs[1].1 < 60.0, "{pairs:?}");
 }

@@ -51,7 +51,8 @@ pub(super) fn best(journeys: &Journeys) -> u8 {
             }
             likelihood += *count * chance.ln();
         }
-        if order > 0 && likelihood > best.0 + 1e-6 {
+        // Smoothing once more can gain this much, with nothing learnt.
+        if order > 0 && likelihood > best.0 + BACK_OFF {
             best = (likelihood, order as u8);
         }
     }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::decision::Curve;
-use crate::domain::{Budget, Plan, Results, words};
+use crate::domain::{Budget, Plan, Results, largest_first, words};
 use crate::ui::charts::{Axis, Bar, BarRow, Bars, Mark, Plot, Series, compact};
 use crate::ui::parts::{channel_colour, tile};
 
@@ -18,10 +18,8 @@ fn chosen(budget: &Budget, optimised: bool) -> Option<&Plan> {
 
 /// Each paid channel and its change, the largest rise first.
 fn changes<'a>(budget: &'a Budget, plan: &Plan) -> Vec<(&'a str, f64)> {
-    let mut changes: Vec<_> =
-        budget.spend.iter().map(|(name, present)| (name.as_str(), plan.spend[name] - present)).collect();
-    changes.sort_by(|a, b| b.1.total_cmp(&a.1));
-    changes
+    let changes = budget.spend.iter().map(|(name, present)| (name.as_str(), plan.spend[name] - present));
+    largest_first(changes, |&(_, change)| change)
 }
 
 pub fn sentences(budget: &Budget, optimised: bool) -> (String, String) {
@@ -34,8 +32,9 @@ pub fn sentences(budget: &Budget, optimised: bool) -> (String, String) {
     };
     let (changes, total) = (changes(budget, plan), budget.spend.values().sum::<f64>());
     let side = |sign: f64| {
-        let mut moved: Vec<_> = changes.iter().filter(|(_, change)| sign * change > 0.002 * total).collect();
-        moved.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let moved = largest_first(changes.iter().filter(|(_, change)| sign * change > 0.002 * total), |(_, change)| {
+            change.abs()
+        });
         let names = moved
             .iter()
             .take(2)
@@ -85,7 +84,7 @@ pub fn tiles(budget: &Budget, optimised: bool) -> Option<AnyView> {
     let view = view! {
         <div class="tiles">
             {tile("Expected gain in conversions", words::signed(plan.gain, 0), range.unwrap_or_else(|| "No interval yet".to_owned()))}
-            {plan.wins.map(|wins| tile("Beats the present split", format!("{} times in 10", words::whole((10.0 * wins).floor())), "On resampled customers"))}
+            {plan.wins.map(|wins| tile("Beats the present split", format!("{} in 10", words::whole((10.0 * wins).floor())), "resamples of your customers"))}
             {plan.holdout_customers.map(|count| tile("A holdout test would need", words::whole(count), "customers in each of two groups"))}
             {tile("Total spend", words::whole(plan.spend.values().sum()), format!("Now {}", words::whole(budget.spend.values().sum())))}
         </div>
@@ -137,8 +136,7 @@ pub fn chart(budget: &Budget, optimised: bool) -> Option<AnyView> {
 
 pub fn curves(budget: &Budget, results: &Results) -> Option<AnyView> {
     let responses = &results.responses.as_ref().filter(|_| budget.optimised.is_some())?.estimate;
-    let mut paid: Vec<(&String, &f64)> = budget.spend.iter().collect();
-    paid.sort_by(|a, b| b.1.total_cmp(a.1));
+    let paid = largest_first(&budget.spend, |&(_, &spend)| spend);
     let lines = |(name, &present): (&String, &f64)| {
         let point = |tenths: u8| {
             (present * f64::from(tenths) / 10.0, Curve::from(responses[name]).conversions(f64::from(tenths) / 10.0))

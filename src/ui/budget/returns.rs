@@ -2,14 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::domain::{Budget, Credit, Results, words};
+use crate::domain::{Budget, Credit, Results, largest_first, words};
 use crate::ui::parts::{channel_name, table};
 
 const LISTED_CHANNELS: usize = 100;
 
 pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
-    let mut paid: Vec<(&String, &f64)> = budget.spend.iter().collect();
-    paid.sort_by(|a, b| b.1.total_cmp(a.1));
+    let paid = largest_first(&budget.spend, |&(_, &spend)| spend);
     let row = |(name, &spend): (&String, &f64)| {
         let figure = |credit: &Credit| match credit.cost_per_conversion(name, spend) {
             _ if by_revenue => format!("×{}", words::number(credit.return_on(name, spend), 2)),

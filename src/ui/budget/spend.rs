@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::decision::paid_spend;
-use crate::domain::{BudgetRecipe, Limits, SpendLine, words};
+use crate::domain::{BudgetRecipe, Limits, SpendLine, largest_first, words};
 use crate::ui::controls::{checkbox, input, number, select};
 use crate::ui::file_choice::{FileButton, text_file};
 use crate::ui::parts::{Folded, channel_name, channel_options};
@@ -58,7 +58,7 @@ pub fn SpendForm() -> impl IntoView {
             <div class="scrolls" tabindex="0" role="group" aria-label="Spend by channel">
                 <table class="form" aria-label="Spend and limits">
                     <thead><tr>{["Channel", "Spend", "Floor", "Cap", "Lock"].map(|header| view! { <th scope="col">{header}</th> })}</tr></thead>
-                    <tbody><For each=move || channels.get() key=Clone::clone children=line /></tbody>
+                    <tbody>{move || channels.get().into_iter().map(line).collect_view()}</tbody>
                 </table>
             </div>
             <div class="fields">
@@ -89,9 +89,7 @@ fn FileNames() -> impl IntoView {
         let results = session.results.get();
         let lines =
             results.iter().flat_map(|results| &results.spend).filter(|line| line.channel.as_ref() != Some(&line.name));
-        let mut lines: Vec<SpendLine> = lines.cloned().collect();
-        lines.sort_by(|a, b| b.amount.total_cmp(&a.amount));
-        lines.into_iter().take(LISTED_CHANNELS).collect::<Vec<_>>()
+        largest_first(lines, |line| line.amount).into_iter().take(LISTED_CHANNELS).cloned().collect::<Vec<_>>()
     });
     let menu = move |SpendLine { name, amount, channel }: SpendLine| {
         let label = format!("{} ({}) is", words::quoted(&name), words::whole(amount));

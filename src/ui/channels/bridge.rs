@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
+use super::measure::{Measure, Measured};
 use crate::decision::{BridgeStep, bridge};
-use crate::domain::{Results, words};
+use crate::domain::{ModelKind, Results, words};
 use crate::ui::charts::{Bar, BarRow, Bars, compact};
 use crate::ui::controls::select;
 use crate::ui::parts::{channel_colour, channel_options};
@@ -13,7 +14,8 @@ pub const TITLE: &str = "From your analytics’ number to ours";
 
 #[component]
 pub fn Bridge() -> impl IntoView {
-    let (session, channel) = (session(), RwSignal::new(None::<String>));
+    let (session, chosen) = (session(), RwSignal::new(None::<Option<String>>));
+    let channel = Memo::new(move |_| chosen.get().unwrap_or_else(|| widest_gap(session.results.read().as_ref()?)));
     let has_bridge =
         Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| bridge(results, None).is_some()));
     view! {
@@ -21,12 +23,20 @@ pub fn Bridge() -> impl IntoView {
             <section class="card">
                 <div class="card-head">
                     <h2>{TITLE}</h2>
-                    {move || select("Bridge for", channel_options("All channels"), move || channel.get(), move |name| channel.set(name))}
+                    {move || select("Bridge for", channel_options("All channels"), move || channel.get(), move |name| chosen.set(Some(name)))}
                 </div>
                 {move || view(session.results.read().as_ref()?, channel.get().as_deref())}
             </section>
         </Show>
     }
+}
+
+/// The channel whose share the client will most want explained.
+pub fn widest_gap(results: &Results) -> Option<String> {
+    let [clicks, network] = [ModelKind::LastNonDirect, ModelKind::Network].map(|model| results.attribution.get(&model));
+    let [theirs, ours] = [clicks?, network?].map(|credit| Measured::new(credit, Measure::Share));
+    let gap = |name: &String| (theirs.of(name) - ours.of(name)).abs();
+    network?.conversions.keys().max_by(|a, b| gap(a).total_cmp(&gap(b))).cloned()
 }
 
 pub fn view(results: &Results, channel: Option<&str>) -> Option<AnyView> {

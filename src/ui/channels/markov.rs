@@ -2,12 +2,11 @@
 
 use leptos::prelude::*;
 
-use crate::domain::{MarkovChain, words};
+use crate::domain::{MarkovChain, largest_first, words};
 use crate::ui::parts::{channel_name, table};
 
 pub fn view(chain: &MarkovChain) -> AnyView {
-    let mut effects: Vec<(&String, &f64)> = chain.removal_effects.iter().collect();
-    effects.sort_by(|a, b| b.1.total_cmp(a.1));
+    let effects = largest_first(&chain.removal_effects, |&(_, &effect)| effect);
     let effect = |&(name, &effect): &(&String, &f64)| {
         let revenue = chain.revenue_removal_effects.get(name).copied().unwrap_or(0.0);
         (channel_name(name), vec![words::percent(effect, 1), words::percent(revenue, 1)])

@@ -1,6 +1,6 @@
 //! One model's credit, in the unit that the user is looking at.
 
-use crate::domain::{Credit, ratio, words};
+use crate::domain::{Credit, largest_first, ratio, words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
@@ -81,8 +81,6 @@ impl<'a> Measured<'a> {
 
     /// Most credit first.
     pub fn ranked(&self) -> Vec<&'a str> {
-        let mut channels: Vec<&str> = self.credit.conversions.keys().map(String::as_str).collect();
-        channels.sort_by(|a, b| self.of(b).total_cmp(&self.of(a)));
-        channels
+        largest_first(self.credit.conversions.keys().map(String::as_str), |channel| self.of(channel))
     }
 }

@@ -8,6 +8,8 @@ use crate::ui::parts::{card, channel_colour};
 use crate::ui::session::session;
 
 const ROLE_CHANNELS: usize = 14;
+/// Where effects simply add, fits still find pairs worth up to about 1% of conversions.
+const LEAST_PAIR_SHARE: f64 = 0.015;
 
 #[component]
 pub fn HowChannelsWork() -> impl IntoView {
@@ -20,7 +22,7 @@ pub fn HowChannelsWork() -> impl IntoView {
                 {card("Attention by position", attention("Attention by position", &workings.attention_by_position))}
                 {card("Attention by age", if workings.fading.is_empty() { needs_times() } else { attention("Attention by age", &workings.attention_by_age) })}
             </div>
-            {card("Channels that do more together", pairs(workings))}
+            {card("Channels that do more together", pairs(workings, session.results.read_untracked().as_ref().map_or(0.0, |results| results.data.conversions)))}
         }
         .into_any()
     };
@@ -85,16 +87,18 @@ fn attention(title: &str, means: &[(String, f64)]) -> AnyView {
     Bars::simple(title, ["Touch", "Attention; 1 is an equal share"], words::number, bars).view()
 }
 
-fn pairs(workings: &Workings) -> AnyView {
-    let Some(([a, b], extra)) = workings.pairs.first().filter(|(_, extra)| *extra >= 0.5) else {
-        return view! { <p class="muted">"No pair of channels brings more together than the two do apart."</p> }
-            .into_any();
+fn pairs(workings: &Workings, conversions: f64) -> AnyView {
+    let sentence = match workings.pairs.first() {
+        None => return view! { <p class="muted">"No converting journey has two channels."</p> }.into_any(),
+        Some((pair, extra)) if *extra >= LEAST_PAIR_SHARE * conversions => {
+            let pair = words::list(pair.iter().map(|name| words::clipped(name, 40)));
+            format!("{pair} bring {} more together than apart.", words::counted(*extra, "conversion"))
+        }
+        Some(_) => format!(
+            "No pair stands out: among {}, figures this small can be noise.",
+            words::counted(conversions, "conversion")
+        ),
     };
-    let [a, b] = [a, b].map(|name| words::clipped(name, 40));
-    let sentence = format!(
-        "{a} and {b} bring {} more together than apart. Small figures may be noise.",
-        words::counted(*extra, "conversion")
-    );
     let bar = |(pair, extra): &([String; 2], f64)| {
         let name = pair.each_ref().map(|name| words::clipped(name, 24)).join(" + ");
         (name, Bar::new(*extra, if *extra > 0.0 { "accent" } else { "rival" }, words::signed(*extra, 1)))

@@ -103,7 +103,12 @@ impl Bars {
             marks.push(rule(if tick == 0.0 { "zero" } else { "grid" }, (x, 0.0), (x, bottom)));
             marks.push(label("tick middle", x, bottom + 14.0, (self.format)(tick, scale.decimals())));
         }
-        marks.push(label("axis middle", left.midpoint(right), bottom + 36.0, fit_text(&self.axis, width)));
+        marks.push(label(
+            "axis middle",
+            if is_narrow { width / 2.0 } else { left.midpoint(right) },
+            bottom + 36.0,
+            fit_text(&self.axis, width),
+        ));
         for (index, row) in self.rows.iter().enumerate() {
             let top = index as f64 * row_height;
             let y = top + name_height + 15.0;

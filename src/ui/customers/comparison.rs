@@ -17,9 +17,10 @@ pub fn Comparison() -> impl IntoView {
         let one = |(index, card): (usize, &Scorecard)| {
             view! {
                 <div class="stack">
+                    <h3>{words::clipped(&card.id, 40)}</h3>
                     <div class="card-head">
-                        <h3>{format!("{}: {}", words::clipped(&card.id, 40), words::percent(card.probability, 1))}</h3>
-                        <button aria-label=format!("Remove {} from the comparison", card.id) on:click=move |_| _ = compared.write().remove(index)>"Remove"</button>
+                        <strong>{words::percent(card.probability, 1)}</strong>
+                        <button class="link" aria-label=format!("Remove {} from the comparison", card.id) on:click=move |_| _ = compared.write().remove(index)>"Remove"</button>
                     </div>
                     {steps(card, holds.clone())}
                 </div>

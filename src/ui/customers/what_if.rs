@@ -50,7 +50,7 @@ pub fn WhatIfForm(actual: Scorecard, edit: RwSignal<Option<WhatIf>>) -> impl Int
     let count = Memo::new(move |_| shown.read().touches.len());
     view! {
         <div class="stack what-if">
-            <ul aria-label="Touches to change"><For each=move || 0..count.get() key=|&index| index children=touch /></ul>
+            <ul aria-label="Touches to change">{move || (0..count.get()).map(touch).collect_view()}</ul>
             <div class="fields">{attributes.into_iter().enumerate().map(attribute).collect_view()}</div>
             <div class="row">
                 <button disabled=move || MAX_TOUCHES <= count.get() on:click=add>"Add a touch"</button>

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::show_customers;
-use crate::domain::{PathCount, Paths, Route, ratio, words};
+use crate::domain::{PathCount, Paths, Route, largest_first, ratio, words};
 use crate::ui::charts::Pick;
 use crate::ui::parts::{picking_row, table};
 use crate::ui::session::Session;
@@ -16,10 +16,8 @@ pub fn usual_support(paths: &Paths) -> f64 {
 }
 
 pub fn ranked(paths: &Paths, support: f64) -> impl Iterator<Item = &PathCount> {
-    let mut scored: Vec<&PathCount> =
-        paths.common.iter().filter(|path| path.chance.is_some() && path.journeys >= support).collect();
-    scored.sort_by(|a, b| b.chance.unwrap_or(0.0).total_cmp(&a.chance.unwrap_or(0.0)));
-    scored.into_iter()
+    let scored = paths.common.iter().filter(|path| path.chance.is_some() && path.journeys >= support);
+    largest_first(scored, |path| path.chance.unwrap_or(0.0)).into_iter()
 }
 
 /// With a session, each path leads to its customers.
@@ -33,7 +31,7 @@ pub fn likeliest(paths: &Paths, support: f64, most: usize, session: Option<Sessi
         [] if paths.common.iter().all(|path| path.chance.is_none()) => "This needs a trained network.",
         [] => "No path has that many journeys.",
         _ => {
-            "Ranked by the network’s chance of converting at the path’s last touch, which is steadier than the path’s own rate."
+            "Ranked by the network’s prediction at the path’s last touch. A path’s own rate is noisier, and often higher, since converting ends a path and people who carry on leave it."
         }
     };
     view! { <p class="muted">{note}</p> {(!listed.is_empty()).then(|| list("Likeliest paths", listed, session))} }

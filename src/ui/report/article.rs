@@ -34,7 +34,7 @@ pub fn view(dossier: &Dossier) -> AnyView {
     let sections = [
         Some(card("Credit by channel", chart::view(results, [results.recommended, rival], Measure::Share))),
         results.budget.as_ref().map(|budget| advice(budget, results)),
-        bridge::view(results, None).filter(|_| is_trusted).map(|chart| card(bridge::TITLE, chart)),
+        bridge::view(results, None).filter(|_| is_trusted).map(|all| card(bridge::TITLE, (all, bridge::view(results, bridge::widest_gap(results).as_deref())).into_any())),
         tables::certainty(results).filter(|_| is_trusted),
         Some(view! { <div class="totalled">{card("Conversions under every model", tables::all_models(results, Measure::Conversions))}</div> }.into_any()),
         Some(splits.collect_view().into_any()),
@@ -80,8 +80,8 @@ fn customers(rows: &[CustomerRow]) -> AnyView {
 fn method(dossier: &Dossier) -> AnyView {
     let results = &dossier.results;
     let mut lines = vec![format!(
-        "The lead model is {}. {}",
-        results.recommended.label().to_lowercase(),
+        "The findings lead with the model “{}”. {}",
+        results.recommended.label(),
         results.recommended.explanation()
     )];
     if let Some(network) = &results.network {
