@@ -2,6 +2,7 @@
 //!
 //! With no arguments it simulates its own worlds. Arguments are journey files, each with a
 //! `NAME.truth.json` beside it; files whose names differ only in a final `-NUMBER` are averaged.
+//! The one argument `budget` tries budget plans instead.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -9,7 +10,7 @@ use std::error::Error;
 use futures::FutureExt;
 use serde::Deserialize;
 use touchstone::domain::{ByChannel, Credit, Evidence, ModelKind, Results, Stage, ratio};
-use touchstone::engine::simulate::{Behaviour, Simulation, simulate};
+use touchstone::engine::simulate::{Behaviour, Market, Simulation, simulate};
 use touchstone::engine::table::Input;
 use touchstone::engine::{Monitor, Seed, Unobserved};
 use touchstone::project::Project;
@@ -33,10 +34,14 @@ type Figures = Vec<(String, Option<f64>)>;
 
 fn main() -> Fallible<()> {
     let paths: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    if paths == ["budget"] {
+        return print_budgets();
+    }
     let mut worlds = BTreeMap::<String, Vec<Figures>>::new();
     let mut measure = |world: String, log: Input, truth: Truth| -> Fallible<()> {
         eprint!(".");
-        worlds.entry(world).or_default().push(figures(&analyze(log)?, &truth));
+        let recipe = std::env::var("RECIPE").unwrap_or("{}".to_owned());
+        worlds.entry(world).or_default().push(figures(&analyze(log, recipe)?, &truth));
         Ok(())
     };
     for path in &paths {
@@ -65,14 +70,34 @@ fn main() -> Fallible<()> {
     Ok(())
 }
 
+/// What each plan truly brings, against the present split at the same total.
+fn print_budgets() -> Fallible<()> {
+    println!("\n| World | Optimised | It expected | By last touch | Runs won |\n|---|---|---|---|---|");
+    for (behaviour, index) in Behaviour::ALL.into_iter().zip(10..) {
+        let (mut sums, mut won) = ([0.0; 3], 0);
+        for seed in 1..=SEEDS {
+            let market = Market::new(behaviour, 40_000, Seed::new(seed).nth(index));
+            let recipe = serde_json::json!({ "budget": { "spend": market.spend, "credit_from": "last_touch" } });
+            let budget = analyze(Input::from_bytes("shop.csv", market.csv.clone()), recipe.to_string())?.budget;
+            let (best, usual) = budget.and_then(|budget| budget.optimised.zip(budget.by_credit)).ok_or("no plan")?;
+            let present = market.conversions(&market.spend);
+            let [gain, usual_gain] = [&best, &usual].map(|plan| market.conversions(&plan.spend) - present);
+            sums.iter_mut().zip([gain, best.gain, usual_gain]).for_each(|(sum, gain)| *sum += gain / present);
+            won += i64::from(gain > usual_gain.max(0.0));
+        }
+        let means = sums.map(|sum| format!("{:+.1}%", 100.0 * sum / SEEDS as f64));
+        println!("| {} | {} | {won} of {SEEDS} |", behaviour.label(), means.join(" | "));
+    }
+    Ok(())
+}
+
 /// With nobody observing, the engine never pauses.
 fn finish<T>(work: impl Future<Output = T>) -> Fallible<T> {
     Ok(work.now_or_never().ok_or("the engine paused")?)
 }
 
-fn analyze(log: Input) -> Fallible<Results> {
-    let request =
-        Request::Analyze { recipe: std::env::var("RECIPE").unwrap_or("{}".to_owned()), scope: Scope::Results };
+fn analyze(log: Input, recipe: String) -> Fallible<Results> {
+    let request = Request::Analyze { recipe, scope: Scope::Results };
     match finish(Project::default().answer(request, &[log], &Unobserved))?? {
         Answer::Results(results) => Ok(*results),
         _ => Err("the engine gave no results".into()),

@@ -154,10 +154,9 @@ export class Engine {
     }
   }
 
-  /** Starts the worker ahead of the first request. */
+  /** Starts the worker ahead of the first request, which will report any failure. */
   warmUp() {
-    this.#connect();
-    return this;
+    return this.request("unpack").catch(() => undefined);
   }
 
   close() {

@@ -3,8 +3,9 @@ import { Engine, EngineError } from "./engine.js";
 
 /** @typedef {Record<string, unknown>} Recipe */
 
-/** Each call has an engine to itself, so that its memory is freed. The first need not wait for its start. */
-const started = [new Engine().warmUp()];
+/** Each call has an engine to itself, so that its memory is freed. The first is ready once this module is. */
+const started = [new Engine()];
+await started[0].warmUp();
 
 /**
  * Analyses journey files. A saved model among them is used instead of training.

@@ -20,7 +20,7 @@ export function parseWithPapa(file) {
 }
 
 /**
- * The time includes starting the worker and compiling the engine.
+ * As for the peer, loading the library is not timed.
  * @param {File} file
  * @param {object} recipe
  */

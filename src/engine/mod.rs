@@ -11,6 +11,7 @@ mod logistic;
 mod monitor;
 pub mod network;
 mod random;
+mod rows;
 mod shapley;
 pub mod simulate;
 pub mod spend;

@@ -7,7 +7,7 @@ use js_sys::{Date, Promise};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::MessageChannel;
 
-use super::{Outgoing, device, post};
+use super::{Outgoing, device, files, post};
 use crate::domain::{DeviceChoice, EpochLoss, Hyperparameters, Outcome, Stage};
 use crate::engine::Observer;
 use crate::engine::network::Compute;
@@ -32,6 +32,7 @@ impl WorkerHost {
 impl Observer for WorkerHost {
     fn progress(&self, stage: Stage, fraction: f64) -> LocalBoxFuture<'_, ()> {
         Box::pin(async move {
+            files::read_ahead().await;
             let (paused, last_stage) = self.last_pause.get();
             if last_stage != Some(stage) || (Date::now() - paused).abs() >= MILLISECONDS_BETWEEN_PAUSES {
                 self.emit(Event::Progress(stage, fraction));

@@ -15,12 +15,15 @@ fn error(results: &Results, model: ModelKind, truth: &ByChannel<f64>) -> f64 {
 
 #[test]
 fn the_network_finds_planted_effects_far_better_than_last_touch() {
-    for (behaviour, seed) in [(Behaviour::Adding, 11), (Behaviour::Multiplying, 12), (Behaviour::WearingOut, 13)] {
+    // Each bound is 1.4 times the mean error in docs/accuracy.md, scaled to this many customers.
+    for (behaviour, seed, bound) in
+        [(Behaviour::Adding, 11, 0.012), (Behaviour::Multiplying, 12, 0.031), (Behaviour::WearingOut, 13, 0.015)]
+    {
         let world = world(Some(behaviour), 40_000, seed);
         let results = analyze(&csv(&world.csv), json!({ "checks": false }));
         let [network, last] =
             [ModelKind::Network, ModelKind::LastTouch].map(|model| error(&results, model, &world.true_shares));
-        assert!(network < 0.015 && network < last / 3.0, "{behaviour:?}: {network} against {last}");
+        assert!(network < bound && network < last / 3.0, "{behaviour:?}: {network} against {last}");
         let credit = &results.attribution[&ModelKind::Network];
         assert_close(shares(credit)[Simulation::PLACEBO], 0.0, 0.03);
         assert_close(credit.baseline.unwrap() / results.data.conversions, world.true_baseline_share, 0.05);

@@ -104,3 +104,13 @@ fn a_column_that_gives_the_outcome_away_is_not_used() {
     assert_notice(&classic(&files, json!({})), "“stage” (gives the outcome away)");
     assert_notice(&classic(&files, json!({ "attributes": ["stage"] })), "The attribute “stage” gives the outcome away");
 }
+
+#[test]
+fn a_channel_that_gives_the_outcome_away_is_named() {
+    let log = shop(4_000, 4);
+    assert!(classic(&csv(&log), json!({})).notices.is_empty());
+    assert_notice(
+        &classic(&csv(log.replace(",,1,", ",Receipt,1,")), json!({})),
+        "The channel “Receipt” gives the outcome away",
+    );
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::sources::{Source, missing_column};
 use super::{Attribute, ChannelId, Journeys, NOT_SET, leaks};
 use crate::domain::{DecimalMark, Layout, Outcome, Problem, Reason, Remedy, Role, words};
+use crate::engine::rows;
 use crate::engine::table::text::{fold, is_missing, squash, tidy};
 use crate::engine::table::{Dictionary, TextColumn, describes_the_event, number, time};
 
@@ -73,6 +74,10 @@ impl RowFacts {
         }
         let (mut seen, mut one_channel_each) = (vec![Seen::default(); column.values.len()], true);
         for row in 0..rows {
+            // Once every value is on ordinary touches, and one of them on two channels, neither objection can stand.
+            if row.is_power_of_two() && !one_channel_each && seen[1..].iter().all(|seen| seen.elsewhere > 0) {
+                return None;
+            }
             let (channel, converts) = row_is(row);
             let code = column.code(row);
             let seen = &mut seen[code as usize];
@@ -246,7 +251,8 @@ fn read(header: &str, sources: &[Source], joined: &[Vec<u32>], origins: &Origins
             values.len() as u32 - 1
         })
     };
-    let codes = origins.0.iter().enumerate().map(value).map(&mut renumber).collect();
+    let mut codes = Vec::with_capacity(origins.0.len());
+    rows::each(0..origins.0.len(), |customer| codes.push(renumber(value((customer, &origins.0[customer])))));
     Some(Attribute { name, values, codes })
 }
 

@@ -34,7 +34,7 @@ impl JourneysBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, channel: ChannelId, day: f64) {
         let day = self.stamp(day, self.own_touches());
         self.0.touch_channels.push(channel);

@@ -10,9 +10,9 @@ use super::report::Built;
 use super::sources::Source;
 use super::{ChannelId, JourneysBuilder, NOT_SET};
 use crate::domain::{DirectRule, JourneyRules, Outcome, Reason, Recipe, Role};
-use crate::engine::Monitor;
 use crate::engine::table::text::is_missing;
 use crate::engine::table::{Column, Dictionary};
+use crate::engine::{Monitor, rows};
 
 #[derive(Clone, Copy)]
 struct Event {
@@ -50,10 +50,10 @@ pub(super) async fn build(
     for log in &logs {
         let source = &mut sources[log.source];
         let channel = |tag: &Tag| tag.spelling().and_then(|spelling| channels.ids[spelling]);
-        for (row, tag) in log.tags.iter().enumerate() {
-            if *tag != Tag::SET_ASIDE && !tag.converts() && channel(tag).is_none() {
-                source.set_aside(row, Reason::ExcludedChannel);
-            }
+        if !recipe.channels.rules.is_empty() {
+            let is_excluded = |tag: &Tag| *tag != Tag::SET_ASIDE && !tag.converts() && channel(tag).is_none();
+            let excluded = (0..log.tags.len()).filter(|&row| is_excluded(&log.tags[row]));
+            excluded.for_each(|row| source.set_aside(row, Reason::ExcludedChannel));
         }
         facts.extend(RowFacts::gather(source, |row| (channel(&log.tags[row]), log.tags[row].converts())));
     }
@@ -81,18 +81,19 @@ pub(super) async fn build(
     };
     writer.builder.reserve(customers.len(), events.len());
     let mut origins = Origins::default();
-    for (rank, &code) in customers.iter().enumerate() {
-        if rank % (1 << 16) == 0 {
-            monitor.span(0.7, 1.0).step(rank, customers.len()).await;
-        }
+    let mut write = |rank: usize| {
         let events = &mut events[starts[rank] as usize..starts[rank + 1] as usize];
         events.sort_unstable_by(|a, b| writer.order(a, b));
         writer.write(events);
         if writer.builder.has_history() {
-            writer.builder.end_customer(code, 1.0);
+            writer.builder.end_customer(customers[rank], 1.0);
             let (log, row) = writer.locate(events.iter().find(|event| event.channel().is_some()).unwrap_or(&events[0]));
             origins.push(log.source, row);
         }
+    };
+    for start in (0..customers.len()).step_by(1 << 16) {
+        monitor.span(0.7, 1.0).step(start, customers.len()).await;
+        rows::each(start..customers.len().min(start + (1 << 16)), &mut write);
     }
     Ok(Built { journeys: writer.builder.finish_ranked(ids), file_channels: channels.file_names, origins, facts })
 }
@@ -105,7 +106,8 @@ fn group_by_customer(
 ) -> (Vec<u32>, Vec<u32>, Vec<Event>) {
     fn each_event(logs: &[EventRows], channels: &[Option<ChannelId>], mut take: impl FnMut(usize, Event)) {
         for log in logs {
-            for (row, tag) in log.tags.iter().enumerate() {
+            rows::each(0..log.tags.len(), |row| {
+                let tag = log.tags[row];
                 let channel =
                     tag.spelling().and_then(|spelling| channels[spelling]).map_or(Event::NO_CHANNEL, |id| id.0);
                 let mut event = Event {
@@ -124,7 +126,7 @@ fn group_by_customer(
                 if event.converts || event.channel().is_some() {
                     take(log.customer(row), event);
                 }
-            }
+            });
         }
     }
     let mut next = vec![0_u32; ids.len()];
@@ -207,6 +209,11 @@ impl<'a, 's> Writer<'a, 's> {
     }
 
     fn write(&mut self, events: &[Event]) {
+        // Most customers never convert, and by default no rule drops or merges a touch.
+        let keeps_all = !self.has_sessions && !self.rules.collapse_repeats && self.rules.direct == DirectRule::Keep;
+        if keeps_all && events.iter().all(|event| !event.converts) {
+            return events.iter().for_each(|event| self.builder.touch(ChannelId(event.channel), event.day));
+        }
         let (mut latest, mut last_conversion) = (None::<Latest>, None::<&Event>);
         let flag_is_outcome = self.flag_is_outcome;
         for journey in events.split_inclusive(|event| event.converts && !flag_is_outcome) {

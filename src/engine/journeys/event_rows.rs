@@ -12,10 +12,10 @@ use super::outcomes::Outcomes;
 use super::sources::Source;
 use super::{Clock, NOT_SET};
 use crate::domain::{JourneyRules, Layout, Outcome, Problem, Reason, Recipe, Role, words};
-use crate::engine::Monitor;
 use crate::engine::table::text::{fold, is_missing};
 use crate::engine::table::time::{self, Moment};
 use crate::engine::table::{Dictionary, TextColumn, TimeColumn, TimeScale};
+use crate::engine::{Monitor, rows};
 
 /// What a row holds, in four bytes: a channel's spelling, a conversion, both or nothing.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,15 +123,16 @@ pub(super) async fn tag<'a>(
             customers,
             shared_codes,
         };
-        let anonymous: Vec<bool> = customers.values.iter().map(|id| is_missing(id) || id == NOT_SET).collect();
+        let mut anonymous = Vec::new();
+        rows::each(0..customers.values.len(), |code| {
+            let id = customers.values.get(code as u32);
+            anonymous.extend((is_missing(id) || id == NOT_SET).then_some(code as u32));
+        });
         let mut spellings = Spellings::new(source);
-        for row in 0..table.rows {
-            if row % (1 << 18) == 0 {
-                monitor.part(index, count).step(row, table.rows).await;
-            }
+        let mut tag = |row: usize| -> Outcome<()> {
             let (day, count) = (log.day(row), log.outcomes.count(row));
             let fault = match count {
-                _ if anonymous[customers.code(row) as usize] => Some(Reason::NoCustomer),
+                _ if anonymous.contains(&customers.code(row)) => Some(Reason::NoCustomer),
                 _ if day.is_nan() => Some(Reason::NoTime),
                 _ if day.is_finite() && !dates.contains(&day) => Some(Reason::OutsideDates),
                 None => Some(Reason::BadConversion),
@@ -141,7 +142,7 @@ pub(super) async fn tag<'a>(
             if let Some(reason) = fault {
                 source.set_aside(row, reason);
                 log.tags.push(Tag::SET_ASIDE);
-                continue;
+                return Ok(());
             }
             let converts = count != Some(0.0);
             let spelling = match spellings.get(row, &mut names)? {
@@ -151,6 +152,17 @@ pub(super) async fn tag<'a>(
             };
             spelling.inspect(|&code| names.count(code, 1.0));
             log.tags.push(Tag::new(spelling, converts));
+            Ok(())
+        };
+        for first in (0..table.rows).step_by(1 << 18) {
+            monitor.part(index, count).step(first, table.rows).await;
+            let mut failure = None;
+            rows::each(first..table.rows.min(first + (1 << 18)), |row| {
+                if failure.is_none() {
+                    failure = tag(row).err();
+                }
+            });
+            failure.map_or(Ok(()), Err)?;
         }
         if spellings.outranked {
             notices.push("Visits marked as organic or direct that carry a paid click id count as paid.".to_owned());
@@ -195,13 +207,18 @@ fn date_range(rules: &JourneyRules, clock: Clock) -> Outcome<Range<f64>> {
     Ok(day("from", &rules.from, f64::NEG_INFINITY)?..day("to", &rules.to, f64::INFINITY)? + 1.0)
 }
 
+/// The codes of a row's channel or source and of its medium, and whether it has a paid click id.
+type Cells = (u32, u32, bool);
+
 /// A row's channel as the file spells it, from one column or from source and medium.
 struct Spellings<'a> {
     channel: Option<&'a TextColumn>,
     source: Option<&'a TextColumn>,
     medium: Option<&'a TextColumn>,
     click_ids: Option<&'a TextColumn>,
-    known: HashMap<(u32, u32, bool), Option<u32>, FixedState>,
+    known: HashMap<Cells, Option<u32>, FixedState>,
+    /// In front of `known`, and enough for most files.
+    recent: [Option<(Cells, Option<u32>)>; 64],
     outranked: bool,
 }
 
@@ -209,18 +226,26 @@ impl<'a> Spellings<'a> {
     fn new(file: &Source<'a>) -> Self {
         let [channel, source, medium, click_ids] =
             [Role::Channel, Role::Source, Role::Medium, Role::ClickId].map(|role| file.text(role));
-        Self { channel, source, medium, click_ids, known: HashMap::default(), outranked: false }
+        Self { channel, source, medium, click_ids, known: HashMap::default(), recent: [None; 64], outranked: false }
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&mut self, row: usize, names: &mut ChannelNames) -> Outcome<Option<u32>> {
         let code = |column: Option<&TextColumn>| column.map_or(0, |column| column.code(row));
         let paid = self.click_ids.map(|ids| ids.get(row)).is_some_and(|id| !is_missing(id) && id != NOT_SET);
         let key = (code(self.channel.or(self.source)), code(self.medium), paid);
+        let place = (key.0 + 11 * key.1) as usize % self.recent.len();
+        match self.recent[place] {
+            Some((cells, spelling)) if cells == key => Ok(spelling),
+            _ => self.look_up(row, key, names).inspect(|&spelling| self.recent[place] = Some((key, spelling))),
+        }
+    }
+
+    fn look_up(&mut self, row: usize, key: Cells, names: &mut ChannelNames) -> Outcome<Option<u32>> {
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        let spelling = self.spell(row, paid).map(|name| names.code(&name)).transpose()?;
+        let spelling = self.spell(row, key.2).map(|name| names.code(&name)).transpose()?;
         self.known.insert(key, spelling);
         Ok(spelling)
     }

@@ -2,43 +2,56 @@
 
 use super::{Attribute, Journeys};
 use crate::domain::words;
+use crate::engine::rows;
 
-/// People who did not convert, and who did.
-type Counts = [f64; 2];
-
-/// Whether many converters are in groups that hardly anyone else is in.
-fn is_telling(groups: &[Counts], [others, converters]: Counts) -> bool {
-    let is_extreme = |group: &&Counts| group[1] * others > 200.0 * group[0] * converters && group[1] > 9.0 * group[0];
-    let telling: f64 = groups.iter().filter(is_extreme).map(|group| group[1]).sum();
-    telling >= 20.0 && telling > 0.3 * converters && others > 0.5 * converters
+/// The groups that hardly any non-converter is in, each with its converters; and how many of those would be telling.
+/// `groups_of` adds a customer's groups to a list; customers with no touch are left out.
+fn telling(journeys: &Journeys, groups: usize, groups_of: impl Fn(usize, &mut Vec<usize>)) -> (Vec<(usize, f64)>, f64) {
+    let (mut counts, mut own) = (vec![[0.0; 2]; groups], Vec::new());
+    let mut count = |counts: &mut [[f64; 2]], customer: usize, converts: bool| {
+        own.clear();
+        groups_of(customer, &mut own);
+        own.sort_unstable();
+        own.dedup();
+        own.iter().for_each(|&group| counts[group][usize::from(converts)] += journeys.people(customer));
+    };
+    let (mut others, mut converters) = (0.0, 0.0);
+    let converts = |customer: usize| !journeys.conversions_of(customer).is_empty();
+    let is_touched = |customer: usize| !journeys.touches_of(customer).is_empty();
+    rows::each(0..journeys.customers(), |customer| match (is_touched(customer), converts(customer)) {
+        (false, _) => {}
+        (true, false) => others += journeys.people(customer),
+        (true, true) => {
+            converters += journeys.people(customer);
+            count(&mut counts, customer, true);
+        }
+    });
+    let is_extreme =
+        |&[other, converting]: &[f64; 2]| converting * others > 200.0 * other * converters && converting > 9.0 * other;
+    for customer in (0..journeys.customers()).filter(|&customer| is_touched(customer) && !converts(customer)) {
+        count(&mut counts, customer, false);
+        // More non-converters only make a group less extreme, so an ordinary file is settled early.
+        if customer % 1_024 == 0 && !counts.iter().any(is_extreme) {
+            break;
+        }
+    }
+    let extreme = counts.iter().enumerate().filter(|(_, counts)| others > 0.5 * converters && is_extreme(counts));
+    (extreme.map(|(group, counts)| (group, counts[1])).collect(), (0.3 * converters).max(19.0))
 }
 
 pub(super) fn attribute_leaks(attribute: &Attribute, journeys: &Journeys) -> bool {
-    let (mut by_value, mut all) = (vec![[0.0; 2]; attribute.values.len()], [0.0; 2]);
-    for (customer, &code) in
-        attribute.codes.iter().enumerate().filter(|&(customer, _)| !journeys.touches_of(customer).is_empty())
-    {
-        let outcome = usize::from(!journeys.conversions_of(customer).is_empty());
-        by_value[code as usize][outcome] += journeys.people(customer);
-        all[outcome] += journeys.people(customer);
-    }
-    is_telling(&by_value, all)
+    let (values, enough) =
+        telling(journeys, attribute.values.len(), |customer, own| own.push(attribute.codes[customer] as usize));
+    values.iter().map(|(_, converters)| converters).sum::<f64>() > enough
 }
 
 /// A sentence for each attribute in use, and each channel, that gives the outcome away.
 pub fn warnings(journeys: &Journeys) -> Vec<String> {
-    let (mut by_channel, mut all) = (vec![[0.0; 2]; journeys.channels.len()], [0.0; 2]);
-    let mut last_customer = vec![usize::MAX; journeys.channels.len()];
-    for customer in 0..journeys.customers() {
-        let outcome = usize::from(!journeys.conversions_of(customer).is_empty());
-        all[outcome] += journeys.people(customer);
-        for channel in &journeys.touch_channels[journeys.touches_of(customer)] {
-            if std::mem::replace(&mut last_customer[channel.index()], customer) != customer {
-                by_channel[channel.index()][outcome] += journeys.people(customer);
-            }
-        }
-    }
-    let channels = journeys.channels.iter().zip(by_channel).filter(|&(_, counts)| is_telling(&[counts], all)).map(|(name, _)| {
+    let (channels, enough) = telling(journeys, journeys.channels.len(), |customer, own| {
+        own.extend(journeys.touch_channels[journeys.touches_of(customer)].iter().map(|channel| channel.index()));
+    });
+    let channels = channels.into_iter().filter(|&(_, converters)| converters > enough).map(|(channel, _)| {
+        let name = &journeys.channels[channel];
         format!("The channel {} gives the outcome away: nearly everyone who has it converts. If it is part of buying, such as an order confirmation, exclude it with a channel rule.", words::quoted(name))
     });
     let attributes =

@@ -23,6 +23,7 @@ use std::rc::Rc;
 
 use wide::bytemuck::cast_slice;
 
+use super::rows;
 use super::table::Dictionary;
 
 pub const NOT_SET: &str = "(not set)";
@@ -225,10 +226,11 @@ impl Journeys {
 
     pub fn touches_by_channel(&self) -> Vec<f64> {
         let mut counts = vec![0.0; self.channels.len()];
-        for customer in 0..self.customers() {
-            for channel in &self.touch_channels[self.touches_of(customer)] {
-                counts[channel.index()] += self.people(customer);
-            }
+        rows::each(0..self.touch_channels.len(), |touch| counts[self.touch_channels[touch].index()] += 1.0);
+        for (customer, people) in self.people.iter().enumerate() {
+            self.touch_channels[self.touches_of(customer)]
+                .iter()
+                .for_each(|channel| counts[channel.index()] += people - 1.0);
         }
         counts
     }

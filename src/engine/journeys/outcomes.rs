@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::domain::{DecimalMark, FileOptions, Outcome, Problem, Remedy, Role, words};
+use crate::engine::rows;
 use crate::engine::table::number::{self, MarkEvidence};
 use crate::engine::table::text::{fold, is_missing, list_items, squash};
 use crate::engine::table::{Table, TextColumn};
@@ -120,7 +121,7 @@ impl<'a> Outcomes<'a> {
     }
 
     /// The row's conversions; `None` if its cell cannot be read.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, row: usize) -> Option<f64> {
         match &self.marker {
             Marker::Column(counts) => counts.get(row),
@@ -150,16 +151,14 @@ impl<'a> Outcomes<'a> {
             notices.push(format!("A row with an amount in {header} counts as a conversion."));
         }
         let (mut unreadable, mut first_unreadable, mut stray) = (0.0, None, 0.0);
-        for row in 0..self.table.rows {
-            match (revenue.get(row), self.count(row)) {
-                (None, Some(count)) if count > 0.0 => {
-                    unreadable += 1.0;
-                    first_unreadable.get_or_insert(row);
-                }
-                (Some(amount), Some(0.0)) if amount != 0.0 => stray += 1.0,
-                _ => {}
+        rows::each(0..self.table.rows, |row| match (revenue.get(row), self.count(row)) {
+            (None, Some(count)) if count > 0.0 => {
+                unreadable += 1.0;
+                first_unreadable.get_or_insert(row);
             }
-        }
+            (Some(amount), Some(0.0)) if amount != 0.0 => stray += 1.0,
+            _ => {}
+        });
         if let Some(row) = first_unreadable {
             notices.push(format!(
                 "Revenue is missing for {}: {header} is not a number there, such as {} on line {}.",

@@ -73,10 +73,11 @@ pub(super) fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<
     // The main file is the likeliest to hold touches; those with its columns are more of the same.
     let likelihood =
         |table: &&Table| (table.layout != Layout::Events, names_channels(table), !lists_orders(table), table.rows);
-    let Some(main) = tables.iter().copied().max_by_key(likelihood) else { return Vec::new() };
+    let main = if let [only] = tables { Some(*only) } else { tables.iter().copied().max_by_key(likelihood) };
+    let Some(main) = main else { return Vec::new() };
     let holds_touches = |table: &Table| {
-        let is_other_log = names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
-        table.layout != Layout::Events || same_columns(table, main) || is_other_log && !describes_customers(table)
+        let is_other_log = || names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
+        table.layout != Layout::Events || same_columns(table, main) || is_other_log() && !describes_customers(table)
     };
     let logs_convert = tables.len() > 1
         && tables.iter().copied().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));

@@ -1,6 +1,7 @@
 //! A run of rows in one buffer, so that columns can be filled one at a time in tight loops.
 
 use csv::StringRecord;
+use wide::bytemuck::cast;
 use wide::u8x16;
 
 use crate::domain::Outcome;
@@ -22,6 +23,9 @@ pub(super) struct Row {
     pub cells: u32,
     pub line: u64,
 }
+
+/// A cell of under 24 bytes, padded with zeros, with its length in the last byte.
+pub(super) type Words = [u64; 3];
 
 /// Rows of text from any container.
 pub(super) trait Blocks {
@@ -98,6 +102,21 @@ impl Block {
     pub fn cell(&self, row: &Row, column: usize) -> &str {
         let cell = row.first_cell as usize + column;
         trim(&self.text[self.starts[cell] as usize..self.starts[cell + 1] as usize - 1])
+    }
+
+    /// Spaces and all. `None` for a long cell, or one at the very end of the block.
+    #[inline(always)]
+    pub fn words(&self, row: &Row, column: usize) -> Option<Words> {
+        /// From the right place, this gives a mask for any length.
+        const MASKS: [[u8; 24]; 2] = [[0xff; 24], [0; 24]];
+        let cell = row.first_cell as usize + column;
+        let (start, length) = (self.starts[cell] as usize, (self.starts[cell + 1] - self.starts[cell] - 1) as usize);
+        let words = |bytes: &[u8]| bytes.first_chunk::<24>().map(|&bytes| cast::<_, Words>(bytes));
+        let ([a, b, c], mask) = (
+            words(&self.text.as_bytes()[start..])?,
+            words(&MASKS.as_flattened()[23_usize.checked_sub(length)? + 1..])?,
+        );
+        Some([a & mask[0], b & mask[1], c & mask[2] | (length as u64) << 56])
     }
 
     pub fn record(&self, row: &Row) -> StringRecord {

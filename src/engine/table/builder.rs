@@ -18,6 +18,16 @@ pub(super) enum ColumnBuilder {
     Skipped,
 }
 
+impl ColumnBuilder {
+    fn push(&mut self, text: &str, line: u64) {
+        match self {
+            Self::Text(texts) => _ = texts.push(text),
+            Self::Time(times) => times.push(times.parse(text), 0.0, || (line, text)),
+            Self::Skipped => {}
+        }
+    }
+}
+
 pub(super) struct Builder {
     table: Table,
     columns: Vec<ColumnBuilder>,
@@ -63,12 +73,12 @@ impl Builder {
             if let Some(moment) = is_whole.then(|| self.moment(cell)).flatten() {
                 self.push_time(Some(moment), cell, row.line);
             } else {
-                self.push_rest(&block.rows[start..index], |row: &Row, column| (block.cell(row, column), row.line));
+                self.push_rest(block, &block.rows[start..index]);
                 self.offer(block.record(row), row.line);
                 start = index + 1;
             }
         }
-        self.push_rest(&block.rows[start..], |row: &Row, column| (block.cell(row, column), row.line));
+        self.push_rest(block, &block.rows[start..]);
     }
 
     /// Takes a row, first joining it to the one before if a line break split a cell.
@@ -115,7 +125,8 @@ impl Builder {
             return self.table.rejected.add(reason, line);
         }
         self.push_time(moment, cell, line);
-        self.push_rest(&[()], |(), column| (cell(column), line));
+        let others = self.columns.iter_mut().enumerate().filter(|(index, _)| Some(*index) != self.time);
+        others.for_each(|(index, column)| column.push(cell(index), line));
     }
 
     #[inline(always)]
@@ -141,18 +152,12 @@ impl Builder {
         self.table.rows += 1;
     }
 
-    /// Fills the other columns of rows that have been begun. `cell` also gives the row's line.
-    #[inline(never)]
-    fn push_rest<'a, R>(&mut self, rows: &[R], cell: impl Fn(&R, usize) -> (&'a str, u64)) {
-        for (index, column) in self.columns.iter_mut().enumerate() {
+    /// Fills the other columns of rows that have been begun.
+    fn push_rest(&mut self, block: &Block, rows: &[Row]) {
+        for (index, column) in self.columns.iter_mut().enumerate().filter(|(index, _)| Some(*index) != self.time) {
             match column {
-                ColumnBuilder::Text(texts) => rows.iter().for_each(|row| texts.push(cell(row, index).0)),
-                ColumnBuilder::Time(times) if Some(index) != self.time => {
-                    for (text, line) in rows.iter().map(|row| cell(row, index)) {
-                        times.push(times.parse(text), 0.0, || (line, text));
-                    }
-                }
-                _ => {}
+                ColumnBuilder::Text(texts) => texts.extend(block, rows, index),
+                other => rows.iter().for_each(|row| other.push(block.cell(row, index), row.line)),
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::block::{Block, Row, Words};
 use super::{Dictionary, TimeColumn};
 
 pub enum Column {
@@ -48,21 +49,46 @@ impl TextColumn {
 pub(super) struct TextColumnBuilder {
     pub values: Dictionary,
     codes: Codes,
+    /// While the column has few values: cells as they stood in the file, and their codes.
+    remembered: Vec<Option<(Words, u8)>>,
 }
 
 impl TextColumnBuilder {
     pub fn new() -> Self {
-        Self { values: Dictionary::default(), codes: Codes::Narrow(Vec::new()) }
+        Self { values: Dictionary::default(), codes: Codes::Narrow(Vec::new()), remembered: vec![None; 256] }
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, text: &str) {
+    pub fn push(&mut self, text: &str) -> u32 {
         let code = self.values.intern(text);
         match (&mut self.codes, u8::try_from(code)) {
             (Codes::Wide(codes), _) => codes.push(code),
             (Codes::Narrow(codes), Ok(code)) => codes.push(code),
             (Codes::Narrow(codes), Err(_)) => {
                 self.codes = Codes::Wide(codes.iter().map(|&narrow| narrow.into()).chain([code]).collect());
+            }
+        }
+        code
+    }
+
+    #[inline(never)]
+    pub fn extend(&mut self, block: &Block, rows: &[Row], column: usize) {
+        if let Codes::Wide(codes) = &mut self.codes {
+            for run in rows.chunks(256) {
+                self.values.intern_run(run.iter().map(|row| block.cell(row, column)), codes);
+            }
+            return;
+        }
+        // No branch here depends on which value a cell holds, which is what would make it slow.
+        for row in rows {
+            let words = block.words(row, column);
+            let mixed = words.unwrap_or_default().into_iter().fold(0, |mixed: u64, word| mixed.rotate_left(23) ^ word);
+            let place = (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+            let is_same = |(known, _): &(Words, u8)| {
+                words.is_some_and(|words| (0..3).fold(0, |any, word| any | (words[word] ^ known[word])) == 0)
+            };
+            match (self.remembered[place].filter(is_same), &mut self.codes) {
+                (Some((_, code)), Codes::Narrow(codes)) => codes.push(code),
+                _ => self.remembered[place] = words.zip(self.push(block.cell(row, column)).try_into().ok()),
             }
         }
     }

@@ -1,9 +1,12 @@
 //! Distinct texts, each stored once and known by a small number.
 
 use std::hash::BuildHasher;
+use std::hint::black_box;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
+
+/// A table up to this size stays in the processor's cache.
+const CACHED_SLOTS: usize = 1 << 15;
 
 /// Code 0 is always the blank text.
 #[derive(Clone)]
@@ -11,39 +14,81 @@ pub struct Dictionary {
     text: String,
     /// Code `c` is `text[bounds[c]..bounds[c + 1]]`.
     bounds: Vec<u32>,
-    /// Each code with its hash, so that growing the table reads no text.
-    index: HashTable<(u32, u32)>,
+    /// An open-addressed table of codes with their hashes. A library's would not let its loads be started early.
+    slots: Vec<(u32, u32)>,
 }
 
 impl Default for Dictionary {
     fn default() -> Self {
-        Self { text: String::new(), bounds: vec![0, 0], index: HashTable::new() }
+        Self { text: String::new(), bounds: vec![0, 0], slots: vec![(Self::BLANK, 0); 16] }
     }
 }
 
 impl Dictionary {
     pub const BLANK: u32 = 0;
 
-    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> u32 {
+        self.intern_hashed(text, short_hash(text))
+    }
+
+    /// Appends the code of each. A large dictionary waits on memory, so the loads of a whole run are started together.
+    #[inline(never)]
+    pub(super) fn intern_run<'a>(&mut self, texts: impl Iterator<Item = &'a str>, codes: &mut Vec<u32>) {
+        let (mut filled, mut count) = (Vec::with_capacity(texts.size_hint().0), 0);
+        for text in texts {
+            if !text.is_empty() {
+                filled.push((text, short_hash(text), codes.len() + count, 0));
+            }
+            count += 1;
+        }
+        codes.resize(codes.len() + count, Self::BLANK);
+        if self.slots.len() > CACHED_SLOTS {
+            black_box(filled.iter().fold(0, |any, &(_, hash, ..)| any ^ self.slots[self.home(hash)].0));
+            filled.iter_mut().for_each(|(_, hash, _, likely)| *likely = self.slots[self.find(None, *hash)].0);
+            filled.iter_mut().for_each(|(.., likely)| *likely = self.bounds[*likely as usize]);
+            black_box(filled.iter().fold(0, |any, &(.., start)| any ^ self.text.as_bytes()[start as usize]));
+        }
+        for (text, hash, place, _) in filled {
+            codes[place] = self.intern_hashed(text, hash);
+        }
+    }
+
+    #[inline(always)]
+    fn intern_hashed(&mut self, text: &str, hash: u32) -> u32 {
         if text.is_empty() {
             return Self::BLANK;
         }
-        let hash = short_hash(text);
-        self.lookup(text, hash).unwrap_or_else(|| self.insert(text, hash))
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, text: &str, hash: u32) -> u32 {
+        let place = self.find(Some(text), hash);
+        if self.slots[place].0 != Self::BLANK {
+            return self.slots[place].0;
+        }
         let code = self.len() as u32;
         self.text.push_str(text);
         self.bounds.push(self.text.len() as u32);
-        self.index.insert_unique(widen(hash), (code, hash), |&(_, hash)| widen(hash));
+        self.slots[place] = (code, hash);
+        if self.len() > self.slots.len() / 8 * 5 {
+            self.grow();
+        }
         code
     }
 
+    /// A slot's home follows the top bits of its hash, so this reads and writes memory in order.
+    #[inline(never)]
+    fn grow(&mut self) {
+        let count = 2 * self.slots.len();
+        let old = std::mem::replace(&mut self.slots, vec![(Self::BLANK, 0); count]);
+        for slot in old.into_iter().filter(|&(code, _)| code != Self::BLANK) {
+            let mut place = self.home(slot.1);
+            while self.slots[place].0 != Self::BLANK {
+                place = (place + 1) & (count - 1);
+            }
+            self.slots[place] = slot;
+        }
+    }
+
     pub fn code(&self, text: &str) -> Option<u32> {
-        if text.is_empty() { Some(Self::BLANK) } else { self.lookup(text, short_hash(text)) }
+        Some(self.slots[self.find(Some(text), short_hash(text))].0)
+            .filter(|&code| code != Self::BLANK || text.is_empty())
     }
 
     pub fn get(&self, code: u32) -> &str {
@@ -86,17 +131,29 @@ impl Dictionary {
         codes.iter_mut().zip(keyed).for_each(|(slot, (_, code))| *slot = code);
     }
 
-    #[inline]
+    #[inline(always)]
     fn range(&self, code: u32) -> std::ops::Range<usize> {
         self.bounds[code as usize] as usize..self.bounds[code as usize + 1] as usize
     }
 
     #[inline(always)]
-    fn lookup(&self, text: &str, hash: u32) -> Option<u32> {
-        let same = |&(code, other): &(u32, u32)| {
-            other == hash && are_equal(&self.text.as_bytes()[self.range(code)], text.as_bytes())
-        };
-        self.index.find(widen(hash), same).map(|&(code, _)| code)
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// The first slot that is free, or else that has this hash and, if one is given, this text.
+    #[inline(always)]
+    fn find(&self, text: Option<&str>, hash: u32) -> usize {
+        let mut place = self.home(hash);
+        loop {
+            match (self.slots[place], text) {
+                ((Self::BLANK, _), _) => return place,
+                ((_, other), _) if other != hash => {}
+                ((code, _), Some(text)) if !are_equal(&self.text.as_bytes()[self.range(code)], text.as_bytes()) => {}
+                _ => return place,
+            }
+            place = (place + 1) & (self.slots.len() - 1);
+        }
     }
 }
 
@@ -130,8 +187,29 @@ fn short_hash(text: &str) -> u32 {
     (mix(mix(mix(0, head), tail), text.len() as u64) >> 32) as u32
 }
 
-/// The table takes its tag from the top bits of a `usize`, of either width.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use rand::RngExt;
+
+    use super::*;
+    use crate::engine::Seed;
+
+    #[test]
+    fn codes_follow_first_appearance_as_in_a_plain_map() {
+        let random = &mut Seed::new(1).random();
+        let text = |_| random.random_range(0..40_000).to_string().repeat(random.random_range(0..6));
+        let texts: Vec<String> = (0..150_000).map(text).collect();
+        let (mut dictionary, mut plain, mut codes) = (Dictionary::default(), HashMap::from([("", 0)]), Vec::new());
+        for run in texts.iter().map(String::as_str).collect::<Vec<_>>().chunks(500) {
+            codes.clear();
+            dictionary.intern_run(run.iter().copied(), &mut codes);
+            for (&text, &code) in run.iter().zip(&codes) {
+                let next = plain.len() as u32;
+                assert_eq!((code, dictionary.code(text)), (*plain.entry(text).or_insert(next), Some(code)));
+            }
+        }
+        assert!(dictionary.slots.len() > CACHED_SLOTS && dictionary.code("absent").is_none());
+    }
 }

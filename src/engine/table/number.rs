@@ -8,6 +8,10 @@ pub fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
     if is_missing(text) {
         return Some(0.0);
     }
+    if mark == DecimalMark::Point && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.')) && !text.ends_with('.')
+    {
+        return finite(text.parse().ok()?);
+    }
     if let Some(items) = list_items(text) {
         return items.map(|item| finite(item.parse().ok()?)).sum();
     }
@@ -61,6 +65,13 @@ pub enum MarkEvidence<'a> {
 pub fn mark_evidence<'a>(values: impl Iterator<Item = &'a str>) -> MarkEvidence<'a> {
     let (mut points, mut commas, mut open) = (0, 0, None);
     for value in values.filter(|value| value.contains(['.', ','])) {
+        // The commonest case by far: what follows a point that is not a group of three is a fraction.
+        if value.split_once('.').is_some_and(|(whole, fraction)| {
+            [whole, fraction].iter().all(|part| part.parse::<u64>().is_ok()) && fraction.len() != 3
+        }) {
+            points += 1;
+            continue;
+        }
         // Nobody writes 0,250 for two hundred and fifty.
         let leads_with_zero = figure(value).is_some_and(|(digits, _)| digits.starts_with('0'));
         match (parse(value, DecimalMark::Point), parse(value, DecimalMark::Comma)) {

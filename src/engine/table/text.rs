@@ -2,8 +2,15 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
 /// For showing: one Unicode form, single spaces and no invisible marks.
 pub fn tidy(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let visible: String =
         text.nfc().filter(|mark| !matches!(mark, '\u{200b}' | '\u{feff}' | '\u{200e}' | '\u{200f}')).collect();
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -11,6 +18,9 @@ pub fn tidy(text: &str) -> String {
 
 /// For comparing: as [`tidy`], and blind to letter case and width.
 pub fn fold(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_ascii_lowercase();
+    }
     tidy(&text.nfkc().collect::<String>()).to_lowercase()
 }
 
@@ -20,6 +30,7 @@ pub fn squash(text: &str) -> String {
 }
 
 /// How exports write "no value".
+#[inline]
 pub fn is_missing(text: &str) -> bool {
     const MARKS: [&str; 12] = ["", "-", "--", "—", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "[]"];
     text.len() <= 4 && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))

@@ -1,11 +1,12 @@
 //! One cell to a moment, in days since 1970 (UTC). A time with no offset is taken as UTC.
 
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{Date, Time};
 use jiff::fmt::strtime;
 use jiff::fmt::temporal::Pieces;
+use wide::u8x16;
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
-const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+const EPOCH: Date = Date::constant(1970, 1, 1);
 const EXCEL_DAYS_TO_1970: f64 = 25_569.0;
 /// 1982 to 2091.
 pub(super) const EXCEL_SERIALS: std::ops::Range<f64> = 30_000.0..70_000.0;
@@ -20,28 +21,33 @@ pub enum Moment {
     },
 }
 
-#[inline]
+#[inline(always)]
 pub fn parse(text: &str) -> Option<Moment> {
     usual(text.as_bytes()).map(Moment::Certain).or_else(|| unusual(text))
 }
 
 /// `2026-03-01 14:05:09` and `2026-03-01T14:05:09Z`, which fill most exports, without a general parser.
-#[inline]
+#[inline(always)]
 fn usual(text: &[u8]) -> Option<f64> {
-    let (
-        &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2, b'T' | b' ', h1, h2, b':', n1, n2, b':', s1, s2],
-        b"" | b"Z" | b" UTC",
-    ) = text.split_first_chunk()?
-    else {
+    const LEAST: [u8; 16] = *b"0000-00-00 00:00";
+    const SPANS: [u8; 16] = [9, 9, 9, 9, 0, 1, 9, 0, 3, 9, u8::MAX, 2, 9, 0, 5, 9];
+    let (&front, [b':', tens @ b'0'..=b'5', units @ b'0'..=b'9', zone @ ..]) = text.split_first_chunk::<16>()? else {
         return None;
     };
-    let pair = |tens: u8, units: u8| {
-        (tens.is_ascii_digit() && units.is_ascii_digit()).then(|| (10 * (tens - b'0') + (units - b'0')).cast_signed())
-    };
-    let date = Date::new(100 * i16::from(pair(y1, y2)?) + i16::from(pair(y3, y4)?), pair(m1, m2)?, pair(d1, d2)?);
-    Some(days(date.ok()?, Time::new(pair(h1, h2)?, pair(n1, n2)?, pair(s1, s2)?, 0).ok()?, 0))
+    let digits = u8x16::from(front) - u8x16::from(LEAST);
+    let has_form = digits.min(SPANS.into()) == digits && matches!(front[10], b'T' | b' ');
+    if !has_form || !matches!(zone, b"" | b"Z" | b" UTC") {
+        return None;
+    }
+    let pair = |place: usize| 10 * i32::from(front[place] - b'0') + i32::from(front[place + 1] - b'0');
+    let (year, month, day, hour) = (100 * pair(0) + pair(2), pair(5), pair(8), pair(11));
+    let is_real =
+        (1..=12).contains(&month) && (1..=28).contains(&day) || Date::new(year as i16, month as i8, day as i8).is_ok();
+    let seconds = 3_600 * hour + 60 * pair(14) + i32::from(10 * (tens - b'0') + (units - b'0'));
+    (is_real && hour < 24).then(|| from_micros(1e6 * seconds_since_1970([year, month, day], seconds)))
 }
 
+#[inline(never)]
 fn unusual(text: &str) -> Option<Moment> {
     if text.as_bytes().get(4) == Some(&b'-')
         && let Ok(pieces) = Pieces::parse(text)
@@ -67,7 +73,7 @@ pub(super) fn plain_number(text: &str) -> Option<f64> {
 /// A time of day on its own, as a part of a day.
 pub(super) fn time_of_day(text: &str) -> Option<f64> {
     let (time, offset_seconds) = clock(text).filter(|_| text.contains(':'))?;
-    Some(days(EPOCH.date(), time, offset_seconds))
+    Some(days(EPOCH, time, offset_seconds))
 }
 
 /// "2026-03-01 14:05".
@@ -83,10 +89,19 @@ fn from_micros(micros: f64) -> f64 {
     micros.round_ties_even() / (SECONDS_A_DAY * 1e6)
 }
 
-#[inline]
 fn days(date: Date, time: Time, offset_seconds: i32) -> f64 {
-    let since = date.to_datetime(time).duration_since(EPOCH);
-    from_micros((since.as_secs() - i64::from(offset_seconds)) as f64 * 1e6 + f64::from(since.subsec_micros()))
+    let seconds = 3_600 * i32::from(time.hour()) + 60 * i32::from(time.minute()) + i32::from(time.second());
+    let date = [date.year().into(), date.month().into(), date.day().into()];
+    from_micros(1e6 * seconds_since_1970(date, seconds - offset_seconds) + f64::from(time.subsec_nanosecond() / 1_000))
+}
+
+/// Jiff's own difference would take a sixth of a file's reading time.
+#[inline(always)]
+fn seconds_since_1970([year, month, day]: [i32; 3], seconds: i32) -> f64 {
+    // Years start in March, so that leap days come last.
+    let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
+    let leap_days = year / 4 - year / 100 + year / 400;
+    f64::from(365 * year + leap_days + (153 * month + 2) / 5 + day - 719_469) * SECONDS_A_DAY + f64::from(seconds)
 }
 
 /// The ranges hold only years since 1973, so no number falls in two.
@@ -207,6 +222,14 @@ mod tests {
     }
 
     #[test]
+    fn days_are_counted_as_jiff_counts_them() {
+        for date in Date::constant(1599, 1, 1).series(jiff::Span::new().days(1)).take(220_000) {
+            let expected = date.duration_since(EPOCH).as_secs_f64() / SECONDS_A_DAY;
+            assert!((days(date, Time::midnight(), 0) - expected).abs() < 1e-9, "{date}");
+        }
+    }
+
+    #[test]
     fn slashes_keep_both_readings() {
         let day = |text| Some(if let Some(Moment::Certain(day)) = parse(text) { day } else { f64::NAN });
         let both = Moment::ByOrder { day_first: day("2026-04-03"), month_first: day("2026-03-04") };
@@ -216,7 +239,19 @@ mod tests {
 
     #[test]
     fn what_is_not_a_date() {
-        for text in ["", "31/02/2026", "2026-13-01", "Email", "12", "1.6058E+15", "2024-01", "14:05", "1.2.3"] {
+        for text in [
+            "",
+            "31/02/2026",
+            "2026-13-01",
+            "2026-02-29 10:00:00",
+            "2026-01-01 24:00:01",
+            "Email",
+            "12",
+            "1.6058E+15",
+            "2024-01",
+            "14:05",
+            "1.2.3",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

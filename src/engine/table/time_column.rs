@@ -51,7 +51,7 @@ impl TimeColumn {
         Self { scale, days, month_first, only_day_first: None, only_month_first: None, either: None, unreadable: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn parse(&self, text: &str) -> Option<Moment> {
         let count = || time::plain_number(text).filter(|&number| (0.0..1e15).contains(&number));
         match self.scale {
