@@ -41,7 +41,7 @@ export async function trainWithTensorFlow(_file, { backend, layers, hidden, batc
   };
   tf.tidy(() => loss(batches[0]));
 
-  const [adam, ends] = [tf.train.adam(0.005), []];
+  const [adam, ends] = [tf.train.adam(0.005), /** @type {number[]} */ ([])];
   for (let epoch = 0; epoch < epochs; epoch++) {
     const losses = batches.map((batch) => adam.minimize(() => loss(batch), true));
     await losses[steps - 1].data();
