@@ -30,6 +30,11 @@ pub fn percent(share: f64, decimals: usize) -> String {
     number(share * 100.0, decimals) + "%"
 }
 
+/// A small chance keeps two figures, so that it does not read as none.
+pub fn chance(probability: f64) -> String {
+    percent(probability, (-1.0 - probability.log10().floor()).clamp(1.0, 4.0) as usize)
+}
+
 /// "1 row", "2,000 rows".
 pub fn counted(count: f64, noun: &str) -> String {
     let plural = match noun {
@@ -100,6 +105,11 @@ mod tests {
         assert_eq!(number(999.96, 1), "1,000.0");
         assert_eq!(number(-1234.0, 0), "−1,234");
         assert_eq!(number(-0.004, 2), "0.00");
+    }
+
+    #[test]
+    fn small_chances_keep_two_figures() {
+        assert_eq!([1.0, 0.074, 0.0052, 0.00043].map(chance), ["100.0%", "7.4%", "0.52%", "0.043%"]);
     }
 
     #[test]

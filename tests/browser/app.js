@@ -69,7 +69,7 @@ class App {
 
   /** A table's cells, by the name of each row and then of each column. */
   async table(name) {
-    const read = (table) => [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent.trim()));
+    const read = (table) => [...table.rows].map((row) => [...row.cells].filter((cell) => !cell.hidden).map((cell) => cell.textContent.trim()));
     const [header, ...rows] = await this.page.getByRole("table", { name, exact: true }).evaluate(read);
     const cells = (row) => Object.fromEntries(header.map((column, index) => [column, row[index]]));
     return Object.fromEntries(rows.map((row) => [row[0], cells(row)]));

@@ -19,7 +19,7 @@ pub fn Comparison() -> impl IntoView {
                 <div class="stack">
                     <h3>{words::clipped(&card.id, 40)}</h3>
                     <div class="card-head">
-                        <strong>{words::percent(card.probability, 1)}</strong>
+                        <strong>{words::chance(card.probability)}</strong>
                         <button class="link" aria-label=format!("Remove {} from the comparison", card.id) on:click=move |_| _ = compared.write().remove(index)>"Remove"</button>
                     </div>
                     {steps(card, holds.clone())}

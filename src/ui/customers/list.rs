@@ -117,10 +117,10 @@ fn Line(
             <Show when=move || has_revenue.get()>
                 <td>{text(|row| Some(if row.revenue == 0.0 { "–".to_owned() } else { words::number(row.revenue, 2) }))}</td>
             </Show>
-            <td><strong>{text(|row| Some(row.probability.map_or_else(|| "–".to_owned(), |chance| words::percent(chance, 1))))}</strong></td>
+            <td><strong>{text(|row| Some(row.probability.map_or_else(|| "–".to_owned(), words::chance)))}</strong></td>
             {move || text(|row| row.expected_revenue.map(|revenue| words::number(revenue, 2)))().map(|revenue| view! { <td>{revenue}</td> })}
             <Show when=move || is_open.get()>
-                <td>{text(|row| Some(row.next_touch.as_ref().map_or_else(|| "–".to_owned(), |(channel, chance)| format!("{}, to {}", words::clipped(channel, 18), words::percent(*chance, 1)))))}</td>
+                <td>{text(|row| Some(row.next_touch.as_ref().map_or_else(|| "–".to_owned(), |(channel, chance)| format!("{}, to {}", words::clipped(channel, 18), words::chance(*chance)))))}</td>
             </Show>
         </tr>
     }

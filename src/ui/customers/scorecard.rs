@@ -34,7 +34,7 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
     };
     let summary = move || {
         let actual = actual.get()?;
-        let change = supposed.get().map(|card| format!("With your changes: {}.", words::percent(card.probability, 1)));
+        let change = supposed.get().map(|card| format!("With your changes: {}.", words::chance(card.probability)));
         Some(view! { <p>{sentence(&actual)} " " <strong role="status">{change}</strong></p> })
     };
     view! {
@@ -57,7 +57,7 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
 }
 
 fn sentence(card: &Scorecard) -> String {
-    let chance = words::percent(card.probability, 1);
+    let chance = words::chance(card.probability);
     let sentence = match (card.horizon_days.map(|days| words::counted(days, "day")), card.converted) {
         (Some(days), true) => {
             format!("Converted. At their last touch, their chance of doing so within {days} was {chance}.")
@@ -112,7 +112,7 @@ pub fn steps(card: &Scorecard, holds: Vec<f64>) -> AnyView {
         let at = log2_odds(probability);
         BarRow {
             name: name.to_owned(),
-            bars: vec![Bar { from: at, ..Bar::new(at, "ink", words::percent(probability, 1)) }],
+            bars: vec![Bar { from: at, ..Bar::new(at, "ink", words::chance(probability)) }],
         }
     };
     let step = |Step { parts, from, to }: Step| {
@@ -134,8 +134,7 @@ pub fn steps(card: &Scorecard, holds: Vec<f64>) -> AnyView {
     let start =
         point(if card.horizon_days.is_some() { "Average, no touches" } else { "Average customer" }, card.average);
     let middle = waterfall_of(card).into_iter().map(step);
-    let chance =
-        |odds: f64, _| words::percent(probability_of(odds), if odds < -9.0 { 2 } else { usize::from(odds < -3.0) });
+    let chance = |odds: f64, _| words::chance(probability_of(odds));
     let bars = Bars {
         title: "From the average customer to this one".to_owned(),
         headers: vec!["Step".to_owned(), "Effect on the odds".to_owned()],

@@ -69,9 +69,9 @@ fn advice(budget: &Budget, results: &Results) -> AnyView {
 
 fn customers(rows: &[CustomerRow]) -> AnyView {
     let line = |customer: &CustomerRow| {
-        let chance = customer.probability.map(|chance| words::percent(chance, 1));
+        let chance = customer.probability.map(words::chance);
         let (channel, raised) =
-            customer.next_touch.clone().map(|(channel, chance)| (channel, words::percent(chance, 1))).unzip();
+            customer.next_touch.clone().map(|(channel, chance)| (channel, words::chance(chance))).unzip();
         row(&customer.id, [chance, channel, raised].map(|cell| cell.unwrap_or_else(|| "–".to_owned())))
     };
     table("Open customers", ["Customer", "Chance", "Best next touch", "Chance after it"], rows.iter().map(line))
