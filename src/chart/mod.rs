@@ -10,6 +10,10 @@ pub use waterfall::{Step, waterfall};
 
 use std::fmt::Write;
 
+use crate::domain::words;
+
+const NARROW_LETTER: f64 = 4.8;
+
 /// An SVG path through points, in pixels.
 pub fn line_path(points: impl IntoIterator<Item = (f64, f64)>) -> String {
     points.into_iter().fold(String::new(), |mut path, (x, y)| {
@@ -28,18 +32,15 @@ pub fn fit_text(text: &str, width: f64) -> String {
     if text_width(text) <= width {
         return text.to_owned();
     }
-    let mut used = letter_width('…');
-    let fits = |&letter: &char| {
-        used += letter_width(letter);
-        used <= width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
+    let most_letters = (width / NARROW_LETTER) as usize;
+    let mut shorter = (1..=most_letters).rev().map(|most| words::clipped(text, most));
+    shorter.find(|label| text_width(label) <= width).unwrap_or_default()
 }
 
 fn letter_width(letter: char) -> f64 {
     match letter {
         '\u{2e80}'.. => 13.5,
-        'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' | '/' => 4.8,
+        'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' | '/' => NARROW_LETTER,
         'm' | 'w' | 'M' | 'W' | '…' | '%' => 12.0,
         _ if letter.is_uppercase() => 9.4,
         _ => 8.0,

@@ -60,9 +60,13 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// Shortens text to `most` characters, the last of them an ellipsis.
+/// Shortens text to `most` characters. Its end stays, since long names often differ only there.
 pub fn clipped(text: &str, most: usize) -> String {
-    if text.chars().count() <= most { text.to_owned() } else { text.chars().take(most - 1).chain(['…']).collect() }
+    let (length, kept) = (text.chars().count(), (most / 3).min(12));
+    if length <= most {
+        return text.to_owned();
+    }
+    text.chars().take(most - kept - 1).chain(['…']).chain(text.chars().skip(length - kept)).collect()
 }
 
 /// The user's own text inside a message.
@@ -110,6 +114,12 @@ mod tests {
     #[test]
     fn small_chances_keep_two_figures() {
         assert_eq!([1.0, 0.074, 0.0052, 0.00043].map(chance), ["100.0%", "7.4%", "0.52%", "0.043%"]);
+    }
+
+    #[test]
+    fn clipped_names_can_still_be_told_apart() {
+        assert_eq!(clipped("Prospecting, week 12", 12), "Prospec…k 12");
+        assert_eq!(clipped("Видео", 5), "Видео");
     }
 
     #[test]

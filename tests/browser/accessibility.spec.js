@@ -34,6 +34,16 @@ test("no screen has a serious accessibility fault or scrolls sideways, light or 
   }
 });
 
+test("long names do not widen a phone's screen", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 900 });
+  const name = "Контекстная реклама, брендовая кампания 検索連動型広告";
+  await app.open(file("shop.csv", shop(3_000).replaceAll("Email", `"${name}"`).replaceAll("loyal", `"${name}"`)));
+  for (const screen of ["Data", "Channels", "Customers", "Paths", "Budget", "Model", "Report"]) {
+    await app.show(screen);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), screen).toBeLessThanOrEqual(390);
+  }
+});
+
 test("the whole job can be done by keyboard", async ({ app, page }) => {
   const reach = async (control) => {
     await expect(control).toBeEnabled();

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::decision::Curve;
 use crate::domain::{Budget, Plan, Results, largest_first, words};
 use crate::ui::charts::{Axis, Bar, BarRow, Bars, Mark, Plot, Series, compact};
-use crate::ui::parts::{channel_colour, tile};
+use crate::ui::parts::{channel_colour, line_colours, tile};
 
 const CHARTED_CHANNELS: usize = 20;
 const CURVES: usize = 8;
@@ -137,18 +137,20 @@ pub fn chart(budget: &Budget, optimised: bool) -> Option<AnyView> {
 pub fn curves(budget: &Budget, results: &Results) -> Option<AnyView> {
     let responses = &results.responses.as_ref().filter(|_| budget.optimised.is_some())?.estimate;
     let paid = largest_first(&budget.spend, |&(_, &spend)| spend);
-    let lines = |(name, &present): (&String, &f64)| {
+    let names: Vec<&str> = paid.into_iter().take(CURVES).map(|(name, _)| name.as_str()).collect();
+    let lines = |(&name, colour): (&&str, String)| {
+        let present = budget.spend[name];
         let point = |tenths: u8| {
             (present * f64::from(tenths) / 10.0, Curve::from(responses[name]).conversions(f64::from(tenths) / 10.0))
         };
         [(Mark::Line, 0..=10), (Mark::Dots, 10..=10), (Mark::Guide, 10..=15)]
-            .map(|(mark, tenths)| Series::new(name, channel_colour(name), mark, tenths.map(point)))
+            .map(|(mark, tenths)| Series::new(name, colour.clone(), mark, tenths.map(point)))
     };
     let plot = Plot {
         title: "Response curves",
         x: Axis::new("Spend", compact, 0, &[0.0]),
         y: Axis::new("Conversions it brings", compact, 0, &[0.0]),
-        series: paid.into_iter().take(CURVES).flat_map(lines).collect(),
+        series: names.iter().zip(line_colours(&names)).flat_map(lines).collect(),
         height: 340.0,
     };
     let note = "The dot is the present. Dashes are extrapolated. Both take a touch to cost what it does now; in an auction, further touches usually cost more.";

@@ -7,7 +7,7 @@ use crate::domain::{Breakdown, BreakdownQuery, Credit, ModelKind, words};
 use crate::protocol::{Answer, Request};
 use crate::ui::charts::{Axis, Bar, Bars, Heat, Mark, Plot, Series, compact, date, percent};
 use crate::ui::controls::{input, select};
-use crate::ui::parts::{card, channel_colour, segment_options};
+use crate::ui::parts::{card, channel_colour, line_colours, segment_options};
 use crate::ui::session::session;
 
 const CHANNELS: usize = 10;
@@ -157,16 +157,17 @@ pub fn split_view(attribute: Option<&str>, found: &Breakdown) -> Option<AnyView>
 }
 
 pub fn trend(found: &Breakdown) -> Option<AnyView> {
-    let line = |name: &str| {
+    let names: Vec<&str> = top(&found.total).into_iter().take(7).collect();
+    let line = |(&name, colour): (&&str, String)| {
         let points =
             found.trend.iter().map(|(day, credit)| (f64::from(*day), Measured::new(credit, Measure::Share).of(name)));
-        Series::new(name, channel_colour(name), Mark::Dots, points)
+        Series::new(name, colour, Mark::Dots, points)
     };
     let plot = Plot {
         title: "Credit over time",
         x: Axis::new("Start of the period", date, 0, &[]),
         y: Axis::new("Share of what channels bring", percent, 3, &[0.0]),
-        series: top(&found.total).into_iter().take(7).map(line).collect(),
+        series: names.iter().zip(line_colours(&names)).map(line).collect(),
         height: 300.0,
     };
     let note = format!("Each point covers the conversions of {}.", words::counted(found.period_days.into(), "day"));

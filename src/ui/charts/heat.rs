@@ -61,7 +61,9 @@ impl Heat {
         let longest = widest(&mut self.columns.iter());
         let is_slanted = longest + 8.0 > (width - left) / self.columns.len() as f64;
         let slant = if is_slanted { longest.min(LONGEST_SLANT) } else { 0.0 };
-        let (cell, top) = (((width - left - 0.3 * slant) / self.columns.len() as f64).min(170.0), 44.0 + 0.85 * slant);
+        // Slanted names would overlap in narrow columns, so there they stand upright.
+        let (angle, overhang) = if width < 480.0 { (90, 0.0) } else { (60, 0.3 * slant) };
+        let (cell, top) = (((width - left - overhang) / self.columns.len() as f64).min(170.0), 40.0 + slant);
         let largest = self.cells().map(|(.., share)| share).fold(1e-9, f64::max);
 
         let mut marks = vec![
@@ -71,7 +73,7 @@ impl Heat {
         for (column, name) in self.columns.iter().enumerate() {
             let (x, y) = (left + (column as f64 + 0.5) * cell, top - 12.0);
             marks.push(if is_slanted {
-                view! { <text class="name" transform=format!("translate({x} {y}) rotate(-60)")>{fit_text(name, slant)}</text> }.into_any()
+                view! { <text class="name" transform=format!("translate({x} {y}) rotate(-{angle})")>{fit_text(name, slant)}</text> }.into_any()
             } else {
                 label("name middle", x, y, name.clone())
             });

@@ -3,6 +3,7 @@
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::chart::fit_text;
 use crate::domain::{CustomerPage, CustomerQuery, CustomerRow, CustomerSort, words};
 use crate::protocol::{Answer, Request};
 use crate::ui::parts::channel_colour;
@@ -120,7 +121,7 @@ fn Line(
             <td><strong>{text(|row| Some(row.probability.map_or_else(|| "–".to_owned(), words::chance)))}</strong></td>
             {move || text(|row| row.expected_revenue.map(|revenue| words::number(revenue, 2)))().map(|revenue| view! { <td>{revenue}</td> })}
             <Show when=move || is_open.get()>
-                <td>{text(|row| Some(row.next_touch.as_ref().map_or_else(|| "–".to_owned(), |(channel, chance)| format!("{}, to {}", words::clipped(channel, 18), words::chance(*chance)))))}</td>
+                <td>{text(|row| Some(row.next_touch.as_ref().map_or_else(|| "–".to_owned(), |(channel, chance)| format!("{}, to {}", fit_text(channel, 110.0), words::chance(*chance)))))}</td>
             </Show>
         </tr>
     }
