@@ -1,5 +1,7 @@
 //! Numbers as people write them: `1,234.50`, `1.234,50 €`, `(12)`.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::text::{is_missing, list_items};
 use crate::domain::DecimalMark;
 
@@ -37,6 +39,8 @@ fn finite(value: f64) -> Option<f64> {
 
 /// The digits and marks of a cell, less currency and spacing, and whether it is negative.
 fn figure(text: &str) -> Option<(String, bool)> {
+    // East Asian keyboards type digits at full width.
+    let text: String = text.nfkc().collect();
     let mut start = text.find(|mark: char| mark.is_ascii_digit())?;
     let end = text.rfind(|mark: char| mark.is_ascii_digit())? + 1;
     if text[..start].strip_suffix(['.', ',']).is_some_and(|before| !before.ends_with(char::is_alphabetic)) {
@@ -112,6 +116,7 @@ mod tests {
             ("CHF 1'234.50", Point, Some(1234.5)),
             ("Rs. 12,34,567", Point, Some(1_234_567.0)),
             ("($12.00)", Point, Some(-12.0)),
+            ("￥１，２３４．５", Point, Some(1234.5)),
             ("-.5", Point, Some(-0.5)),
             ("1.5e3", Point, Some(1500.0)),
             ("1e3", Point, Some(1000.0)),

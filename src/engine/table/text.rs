@@ -12,7 +12,7 @@ pub fn tidy(text: &str) -> String {
         return text.to_owned();
     }
     let visible: String =
-        text.nfc().filter(|mark| !matches!(mark, '\u{200b}' | '\u{feff}' | '\u{200e}' | '\u{200f}')).collect();
+        text.nfc().filter(|mark| !matches!(mark, '\0' | '\u{200b}' | '\u{feff}' | '\u{200e}' | '\u{200f}')).collect();
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -40,4 +40,14 @@ pub fn is_missing(text: &str) -> bool {
 pub fn list_items(text: &str) -> Option<impl Iterator<Item = &str>> {
     let inner = text.strip_prefix('[')?.strip_suffix(']')?;
     Some(inner.split(',').map(|item| item.trim_matches([' ', '\'', '"', '\\'])).filter(|item| !item.is_empty()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padding_and_invisible_marks_do_not_make_a_new_name() {
+        assert_eq!(["Paid Search\0\0", "\u{feff}Paid\u{a0} Search "].map(tidy), ["Paid Search"; 2]);
+    }
 }
