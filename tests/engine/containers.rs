@@ -104,3 +104,9 @@ fn the_sheet_can_be_chosen() {
     assert_eq!(classic(&files, json!({ "file": { "sheet": "Paths" } })).data.conversions, 9.0);
     assert_refused(try_classic(&files, json!({ "file": { "sheet": "Gone" } })), &["“Gone”", "“Paths”"]);
 }
+
+#[test]
+fn a_stray_line_above_json_lines_is_named() {
+    let files = [file("log.jsonl", format!("# exported today\n{}", json_lines()))];
+    assert_refused(try_classic(&files, json!({})), &["Line 1", "JSON"]);
+}

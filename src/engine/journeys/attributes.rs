@@ -16,6 +16,10 @@ const MOST_ATTRIBUTES: usize = 32;
 pub(super) struct Origins(Vec<(u32, u32)>);
 
 impl Origins {
+    pub fn with_room_for(customers: usize) -> Self {
+        Self(Vec::with_capacity(customers))
+    }
+
     pub fn push(&mut self, source: usize, row: usize) {
         self.0.push((source as u32, row as u32));
     }

@@ -41,7 +41,7 @@ pub(super) async fn build(
     notices: &mut Vec<String>,
     monitor: Monitor<'_>,
 ) -> Outcome<Built> {
-    let Tagged { logs, ids, names, clock } =
+    let Tagged { mut logs, ids, names, clock } =
         event_rows::tag(sources, event, recipe, notices, monitor.span(0.0, 0.3)).await?;
     let channels = names.resolve(&recipe.channels, notices);
     notices.extend(logs.iter().flat_map(|log| log.outcomes.notices()));
@@ -59,6 +59,8 @@ pub(super) async fn build(
     }
     monitor.report(0.4).await;
     let (customers, starts, mut events) = group_by_customer(&logs, &channels.ids, &ids);
+    // Memory peaks below, where the journeys can reuse this.
+    logs.iter_mut().for_each(|log| log.tags = Vec::new());
     monitor.report(0.7).await;
 
     let flag_is_outcome = flag_is_outcome(&starts, &events);
@@ -80,7 +82,7 @@ pub(super) async fn build(
         flag_is_outcome,
     };
     writer.builder.reserve(customers.len(), events.len());
-    let mut origins = Origins::default();
+    let mut origins = Origins::with_room_for(customers.len());
     let mut write = |rank: usize| {
         let events = &mut events[starts[rank] as usize..starts[rank + 1] as usize];
         events.sort_unstable_by(|a, b| writer.order(a, b));

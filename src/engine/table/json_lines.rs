@@ -20,9 +20,12 @@ pub(super) struct JsonLines {
 }
 
 impl JsonLines {
+    /// A stray first line must not make the rest pass for CSV, so the second counts too.
     pub fn begins(text: &[u8]) -> bool {
+        let second = text.split(|&byte| byte == b'\n').nth(1).and_then(|line| serde_json::from_slice(line).ok());
         let mut marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
         matches!((marks.next(), marks.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{')))
+            || second.as_ref().is_some_and(Value::is_object)
     }
 
     pub async fn load(text: &mut dyn Read, gauge: &Gauge, monitor: Monitor<'_>) -> Outcome<(Vec<String>, Self)> {
