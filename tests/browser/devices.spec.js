@@ -1,4 +1,6 @@
-import { expect, file, test } from "./app.js";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { SITE, expect, file, test } from "./app.js";
 import { shop } from "./shop.js";
 
 const log = file("shop.csv", shop(400));
@@ -12,6 +14,12 @@ test("WebGPU gives the CPU's shares", async ({ app }) => {
   for (const [channel, count] of Object.entries(cpu.attribution.network.conversions)) {
     expect(Math.abs(gpu.attribution.network.conversions[channel] - count) / cpu.data.conversions).toBeLessThan(0.001);
   }
+});
+
+test("the WebGPU engine does not rerun its constructors in every export", () => {
+  const script = readFileSync(join(SITE, "worker-gpu.js"), "utf8");
+  expect(script).toContain("__wbindgen_malloc");
+  expect(script).not.toContain("command_export");
 });
 
 test("a large network is not sent to a software adapter unasked", async ({ app, page }) => {

@@ -136,12 +136,13 @@ fn group_by_customer(
     let mut customers: Vec<u32> = (0..ids.len() as u32).filter(|&code| next[code as usize] > 0).collect();
     ids.sort(&mut customers);
     let (mut starts, mut total) = (Vec::with_capacity(customers.len() + 1), 0);
-    for &code in &customers {
+    rows::each(0..customers.len(), |rank| {
         starts.push(total);
-        total += std::mem::replace(&mut next[code as usize], total);
-    }
+        total += std::mem::replace(&mut next[customers[rank] as usize], total);
+    });
     starts.push(total);
-    let mut events = vec![Event::BLANK; total as usize];
+    let mut events = Vec::with_capacity(total as usize);
+    rows::each(0..total as usize, |_| events.push(Event::BLANK));
     each_event(logs, channels, |customer, event| {
         events[next[customer] as usize] = event;
         next[customer] += 1;

@@ -19,6 +19,8 @@ impl Compute {
     /// compile, which would otherwise only give zeros.
     #[cfg(feature = "webgpu")]
     pub async fn webgpu(on_failure: fn(Problem)) -> Outcome<Self> {
+        #[cfg(target_arch = "wasm32")]
+        run_constructors();
         let (device, setup) = Device::wgpu_options().init_with_setup_async().await.map_err(gpu_failure)?;
         setup
             .device
@@ -26,6 +28,18 @@ impl Compute {
         setup.device.on_uncaptured_error(std::sync::Arc::new(move |error| on_failure(gpu_failure(error))));
         Ok(Self { kind: DeviceKind::WebGpu, device })
     }
+}
+
+/// CubeCL registers its operations in constructors. Unless the module calls them itself, the linker runs them all
+/// again in every export, which costs milliseconds for each dispatch.
+#[cfg(all(feature = "webgpu", target_arch = "wasm32"))]
+#[expect(unsafe_code)]
+fn run_constructors() {
+    // SAFETY: the linker defines it with this signature, and `inventory`'s constructors may run more than once.
+    unsafe extern "C" {
+        safe fn __wasm_call_ctors();
+    }
+    __wasm_call_ctors();
 }
 
 pub(super) fn gpu_failure(cause: impl std::fmt::Display) -> Problem {

@@ -5,6 +5,8 @@ use std::hint::black_box;
 
 use foldhash::fast::FixedState;
 
+use crate::engine::rows;
+
 /// A table up to this size stays in the processor's cache.
 const CACHED_SLOTS: usize = 1 << 15;
 
@@ -114,18 +116,19 @@ impl Dictionary {
     pub fn sort(&self, codes: &mut [u32]) {
         let bytes = |code: u32| &self.text.as_bytes()[self.range(code)];
         let Some(&first) = codes.first() else { return };
-        let shared = codes.iter().fold(bytes(first).len(), |shared, &code| {
-            bytes(first)[..shared].iter().zip(bytes(code)).take_while(|(a, b)| a == b).count()
+        let mut shared = bytes(first);
+        rows::each(0..codes.len(), |index| {
+            shared = &shared[..shared.iter().zip(bytes(codes[index])).take_while(|(a, b)| a == b).count()];
         });
         // The first eight bytes that can differ settle most comparisons without reading the text.
         let key = |code: u32| {
-            let (mut key, rest) = ([0; 8], &bytes(code)[shared..]);
-            key.iter_mut().zip(rest).for_each(|(slot, &byte)| *slot = byte);
-            u64::from_be_bytes(key)
+            let rest = bytes(code)[shared.len()..].iter().zip((0..8).rev());
+            rest.fold(0, |key, (&byte, place)| key | u64::from(byte) << (8 * place))
         };
-        let mut keyed: Vec<(u64, u32)> = codes.iter().map(|&code| (key(code), code)).collect();
+        let mut keyed = Vec::with_capacity(codes.len());
+        rows::each(0..codes.len(), |index| keyed.push((key(codes[index]), codes[index])));
         keyed.sort_unstable_by_key(|&(key, _)| key);
-        for tied in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
+        for tied in keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|&(_, code)| bytes(code));
         }
         codes.iter_mut().zip(keyed).for_each(|(slot, (_, code))| *slot = code);
