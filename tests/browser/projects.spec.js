@@ -93,8 +93,12 @@ test.describe("with a service worker", () => {
     await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
     await expect.poll(() => page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting))).toBe(true);
     expect(await versions()).toEqual(["old", "old", "refused"]);
+    const other = await page.context().newPage();
+    await other.goto(page.url());
     await page.reload();
-    await expect.poll(() => versions().catch(() => "reloading")).toEqual(["new", "new", "new"]);
+    expect(await versions()).toEqual(["old", "old", "refused"]);
+    await other.close();
+    await expect.poll(() => page.reload().then(versions)).toEqual(["new", "new", "new"]);
     expect(await page.evaluate(() => caches.keys())).toHaveLength(1);
   });
 });
