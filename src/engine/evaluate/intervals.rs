@@ -69,10 +69,10 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
         let scaled = |resample: &Resample| {
             Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)))
         };
-        Some(spread::interval(
-            &resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?,
-            measure(amount_of(estimate)?),
-        ))
+        let (own, others) = (measure(amount_of(estimate)?), resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?);
+        // A preset with no baseline differs from the light model by design, which is no sign of error.
+        let is_alike = resamples.iter().all(|other| other.network.baseline.is_some() == estimate.baseline.is_some());
+        Some(spread::interval(&if is_alike { others } else { spread::centred(others, own) }, own))
     };
     let channels = 0..estimate.channels.len();
     let of_channels = |measure| {
