@@ -62,6 +62,8 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
 
 /// The estimate, with the resamples' spread around it.
 pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journeys) -> Credit {
+    // A preset with no baseline differs from the light model by design, which is no sign of error.
+    let is_alike = resamples.iter().all(|other| other.network.baseline.is_some() == estimate.baseline.is_some());
     let interval = |amount_of: &dyn Fn(&Tally) -> Option<Amount>, measure: fn(Amount) -> f64| {
         // The file's total is known, so each resample is scaled to it.
         let total =
@@ -70,8 +72,6 @@ pub fn with_intervals(estimate: &Tally, resamples: &[Resample], journeys: &Journ
             Some(measure(amount_of(&resample.network)?) * ratio(total(estimate), total(&resample.network)))
         };
         let (own, others) = (measure(amount_of(estimate)?), resamples.iter().map(scaled).collect::<Option<Vec<_>>>()?);
-        // A preset with no baseline differs from the light model by design, which is no sign of error.
-        let is_alike = resamples.iter().all(|other| other.network.baseline.is_some() == estimate.baseline.is_some());
         Some(spread::interval(&if is_alike { others } else { spread::centred(others, own) }, own))
     };
     let channels = 0..estimate.channels.len();

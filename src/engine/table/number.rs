@@ -1,5 +1,7 @@
 //! Numbers as people write them: `1,234.50`, `1.234,50 €`, `(12)`.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::{is_missing, list_items};
@@ -40,7 +42,7 @@ fn finite(value: f64) -> Option<f64> {
 /// The digits and marks of a cell, less currency and spacing, and whether it is negative.
 fn figure(text: &str) -> Option<(String, bool)> {
     // East Asian keyboards type digits at full width.
-    let text: String = text.nfkc().collect();
+    let text = if text.is_ascii() { Cow::Borrowed(text) } else { text.nfkc().collect() };
     let mut start = text.find(|mark: char| mark.is_ascii_digit())?;
     let end = text.rfind(|mark: char| mark.is_ascii_digit())? + 1;
     if text[..start].strip_suffix(['.', ',']).is_some_and(|before| !before.ends_with(char::is_alphabetic)) {
