@@ -62,7 +62,7 @@ test("the whole job can be done by keyboard", async ({ app, page }) => {
   await app.settled();
   await go("Paths");
   await press(page.getByRole("table", { name: "Commonest paths" }).getByRole("button").first());
-  await expect(page.getByText("The path ")).toBeVisible();
+  await expect(page.getByText(/^The path [A-Z]/)).toBeVisible();
   await press(page.locator("summary", { hasText: "What if" }));
   await press(app.button("Remove touch 1"));
   await expect(page.getByText("With your changes")).toBeVisible();
