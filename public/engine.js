@@ -1,6 +1,6 @@
 // Starts the engine's Web Worker and carries requests to it, for the page and for touchstone.js.
 
-/** @typedef {"worker" | "worker-gpu"} Build */
+/** @typedef {"worker" | "worker-gpu" | "worker-studies"} Build */
 /** @typedef {(event: unknown) => void} Listener */
 /** @typedef {{ resolve: (answer: any) => void, reject: (error: EngineError) => void, onEvent: Listener }} Pending */
 
@@ -121,7 +121,7 @@ export class Engine {
   /** @type {Connection | null} */
   #connection = null;
   /** @type {Build} */
-  #build = "worker";
+  #build;
   /** @type {string | null} */
   #gpuFailure = null;
   /** A copy of a `File` in the worker has lost its identity, so each is numbered. @type {WeakMap<File, number>} */
@@ -131,8 +131,13 @@ export class Engine {
   /** @type {{ request: object, files: File[], on: Connection } | null} */
   #analysis = null;
 
+  /** @param {Build} [build] */
+  constructor(build = "worker") {
+    this.#build = build;
+  }
+
   /**
-   * @param {any} request A `Request` of src/protocol.rs.
+   * @param {any} request A `Request` or `StudyRequest` of src/protocol.rs.
    * @param {File[]} files Those that the request is about.
    * @param {Listener} onEvent
    * @returns {Promise<any>} Its `Answer`; rejects with an EngineError.

@@ -8,13 +8,19 @@ const started = [new Engine()];
 await started[0].warmUp();
 
 /**
- * Analyses journey files. A saved model among them is used instead of training.
+ * Runs the recipe's task on some files. A saved model among them is used instead of training.
  * @param {Iterable<File>} files
  * @param {Recipe} [recipe]
  * @returns {Promise<any>} The results; rejects with an Error that names the cause.
  */
-export function analyze(files, recipe) {
-  return afterAnalysis(files, recipe, async (results) => results);
+export async function analyze(files, recipe) {
+  const list = Array.from(files ?? []);
+  try {
+    return await afterAnalysis(list, recipe, async (results) => results);
+  } catch (error) {
+    if (!(error instanceof EngineError && error.remedy === "load_study_engine")) throw error;
+  }
+  return using(new Engine("worker-studies"), async (engine) => plain((await engine.request({ run: JSON.stringify(recipe ?? {}) }, list)).results));
 }
 
 /**
@@ -56,10 +62,21 @@ async function afterAnalysis(files, recipe, then, scope = "results") {
   if (list.length === 0 || !list.every((file) => file instanceof File)) {
     throw new TypeError("`files` must be an array of one or more File objects.");
   }
-  const engine = started.pop() ?? new Engine();
-  try {
+  return using(started.pop() ?? new Engine(), async (engine) => {
     const { results } = await engine.request({ analyze: { recipe: JSON.stringify(recipe ?? {}), scope } }, list);
-    return await then(plain(results), engine);
+    return then(plain(results), engine);
+  });
+}
+
+/**
+ * Closes the engine once the work is done.
+ * @template T
+ * @param {Engine} engine
+ * @param {(engine: Engine) => Promise<T>} work
+ */
+async function using(engine, work) {
+  try {
+    return await work(engine);
   } catch (error) {
     if (error instanceof EngineError && error.kind === "crash") error.message = `The engine stopped: ${error.message}`;
     throw error;

@@ -5,8 +5,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
-    Breakdown, BreakdownQuery, BudgetRecipe, CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment,
-    FilePreview, Findings, Paths, Quality, Recipe, Results, Scorecard, Stage, WhatIf, Workings,
+    Breakdown, BreakdownQuery, ColumnUse, CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview,
+    Findings, Paths, Quality, RankedPage, Recipe, Results, Scorecard, Stage, StudyResults, Task, WhatIf, Workings,
 };
 
 /// The name of the model inside a project, or of the sample's. It stands in for training until the settings change.
@@ -44,20 +44,20 @@ pub enum Scope {
     BeforeTraining,
 }
 
-/// The page keeps the budget's settings, so they travel with what saves them.
+/// The page holds settings that attribution never hears of, so its recipe, as JSON, travels with what saves it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Export {
     Sample,
     Model,
-    Recipe(BudgetRecipe),
+    Recipe(String),
     Credit,
     SetAsideRows,
     Scores(CustomerQuery),
     TouchCredit,
     /// The caller appends the data files, in order.
     Project {
-        budget: BudgetRecipe,
+        recipe: String,
         with_data: bool,
     },
 }
@@ -105,5 +105,35 @@ pub enum Answer {
     Breakdown(Box<Breakdown>),
     Seconds(f64),
     Findings(Findings),
+    File { name: String, text: String },
+}
+
+/// For the studies' engine. Recipes are JSON, and are about the files that travel beside them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StudyRequest {
+    /// Which study suits the files.
+    Recognise(String),
+    /// What the recipe's study makes of each column.
+    Inspect(String),
+    Run(String),
+    Cancel,
+    Ranked {
+        search: String,
+        offset: usize,
+        limit: usize,
+    },
+    Export,
+    Sample(Task),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StudyAnswer {
+    Done,
+    Task(Option<Task>),
+    Columns(Vec<ColumnUse>),
+    Results(Box<StudyResults>),
+    Ranked(RankedPage),
     File { name: String, text: String },
 }

@@ -2,5 +2,5 @@
 
 fn main() {
     #[cfg(target_arch = "wasm32")]
-    touchstone::worker::start();
+    touchstone::worker::start::<touchstone::project::Project>();
 }

@@ -68,7 +68,7 @@ pub struct WhatIf {
 }
 
 /// Why a customer has their probability: in log₂ odds, `average` and the parts add up to it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scorecard {
     pub id: String,
     pub probability: f64,

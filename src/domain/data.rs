@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Columns, Role};
+use super::{Columns, Role, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
@@ -24,6 +24,15 @@ pub struct SetAside {
     pub first_lines: Vec<u64>,
 }
 
+impl SetAside {
+    pub fn notice(&self, names_file: bool) -> String {
+        let file = if names_file { format!(" of {}", self.file) } else { String::new() };
+        let place = if self.rows == 1 { "on" } else { "first on" };
+        let (rows, line) = (words::counted(self.rows as f64, "row"), words::whole(self.first_lines[0] as f64));
+        format!("Set aside {rows}{file}: {} ({place} line {line}).", self.reason.label())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
@@ -34,6 +43,7 @@ pub enum Reason {
     NoTime,
     BadConversion,
     BadPath,
+    BadNumber,
     RepeatedOrder,
     OutsideDates,
     ExcludedChannel,
@@ -54,6 +64,7 @@ impl Reason {
             Self::NoTime => "a time that is missing or is not a date",
             Self::BadConversion => "a conversion or count that cannot be read",
             Self::BadPath => "an empty or unreadable path",
+            Self::BadNumber => "a figure that cannot be read",
             Self::RepeatedOrder => "an order id that is already counted",
             Self::OutsideDates => "outside the date range",
             Self::ExcludedChannel => "a channel that a rule excludes",

@@ -2,10 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Breakdown, CustomerRow, DataProfile, Findings, Paths, Quality, Results, Workings};
+use super::{
+    Breakdown, CustomerRow, DataProfile, Findings, Paths, Quality, RankedPage, Results, StudyResults, Task, Workings,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dossier {
+    pub attribution: Option<Attribution>,
+    pub studies: Vec<StudyResults>,
+    /// The top of each study's list, if ids were asked for.
+    pub ranked: Vec<(Task, RankedPage)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attribution {
     pub results: Results,
     pub profile: DataProfile,
     /// The recommended model's credit, split by each attribute in turn.

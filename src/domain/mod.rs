@@ -17,6 +17,7 @@ mod results;
 mod role;
 mod rules;
 pub mod spread;
+mod study;
 pub mod words;
 
 pub use budget::*;
@@ -35,3 +36,4 @@ pub use recipe::*;
 pub use results::*;
 pub use role::*;
 pub use rules::*;
+pub use study::*;

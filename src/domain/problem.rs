@@ -27,6 +27,8 @@ pub enum Remedy {
     UseCpu,
     /// This engine has no WebGPU; the same work can run on the one that has.
     LoadGpuEngine,
+    /// The recipe's task is a study, which has an engine of its own.
+    LoadStudyEngine,
 }
 
 impl Problem {

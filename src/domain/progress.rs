@@ -17,6 +17,10 @@ pub enum Stage {
     Exploring,
     Experiment,
     Exporting,
+    Screening,
+    Fitting,
+    Explaining,
+    Forecasting,
 }
 
 impl Stage {
@@ -34,6 +38,10 @@ impl Stage {
             Self::Exploring => "Looking at paths and channels",
             Self::Experiment => "Running the experiment",
             Self::Exporting => "Writing the file",
+            Self::Screening => "Checking the columns",
+            Self::Fitting => "Fitting the models",
+            Self::Explaining => "Working out the reasons",
+            Self::Forecasting => "Testing each method on the past",
         }
     }
 }

@@ -12,6 +12,14 @@ pub struct Scores {
     pub base_rate: Option<f64>,
 }
 
+impl Scores {
+    /// Whether, on so many cases, the ROC AUC is two standard errors above that of guessing.
+    pub fn beats_guessing(&self, cases: f64) -> bool {
+        let error = |rate: f64| (12.0 * cases * rate * (1.0 - rate)).sqrt().recip();
+        self.roc_auc.zip(self.base_rate).is_some_and(|(auc, rate)| auc > 0.5 + 2.0 * error(rate))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quality {
     pub held_out: Comparison,

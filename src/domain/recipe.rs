@@ -2,13 +2,18 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{BudgetRecipe, ChannelRules, Columns, JourneyRules, ModelKind, NetworkRecipe, Outcome, Problem};
+use super::{
+    BudgetRecipe, ChannelRules, Columns, FactorsRecipe, ForecastRecipe, JourneyRules, ModelKind, NetworkRecipe,
+    Outcome, Problem, PropensityRecipe,
+};
 
 /// `None` in a field means "detect it".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
     pub task: Task,
+    /// The studies that the page runs beside `task`, and puts in the report.
+    pub studies: Vec<Task>,
     pub file: FileOptions,
     pub columns: Columns,
     #[serde(deserialize_with = "optional_text")]
@@ -27,6 +32,9 @@ pub struct Recipe {
     #[serde(deserialize_with = "texts")]
     pub scorecards: Vec<String>,
     pub budget: BudgetRecipe,
+    pub factors: FactorsRecipe,
+    pub propensity: PropensityRecipe,
+    pub forecast: ForecastRecipe,
     pub checks: bool,
     pub device: DeviceChoice,
     pub seed: i64,
@@ -36,6 +44,7 @@ impl Default for Recipe {
     fn default() -> Self {
         Self {
             task: Task::Attribution,
+            studies: Vec::new(),
             file: FileOptions::default(),
             columns: Columns::new(),
             conversion_value: None,
@@ -51,6 +60,9 @@ impl Default for Recipe {
             horizon_days: 30.0,
             scorecards: Vec::new(),
             budget: BudgetRecipe::default(),
+            factors: FactorsRecipe::default(),
+            propensity: PropensityRecipe::default(),
+            forecast: ForecastRecipe::default(),
             checks: true,
             device: DeviceChoice::Auto,
             seed: 1,
@@ -63,33 +75,34 @@ impl Recipe {
         self.models.as_ref().is_none_or(|models| models.contains(&model))
     }
 
-    /// The choices that a trained network rests on, with the others left at their defaults.
+    pub fn runs(&self, task: Task) -> bool {
+        self.task == task || self.studies.contains(&task)
+    }
+
+    /// The choices that journeys rest on. Here and below, the others are left at their defaults.
+    pub fn for_reading(&self) -> Self {
+        let Self { file, columns, conversion_value, attributes, channels, journeys, .. } = self.clone();
+        Self { file, columns, conversion_value, attributes, channels, journeys, ..Self::default() }
+    }
+
+    /// The choices that a trained network rests on.
     pub fn for_training(&self) -> Self {
-        let Self {
-            file,
-            columns,
-            conversion_value,
-            attributes,
-            channels,
-            journeys,
-            reading,
-            network,
-            device,
-            seed,
-            ..
-        } = self.clone();
-        Self {
-            file,
-            columns,
-            conversion_value,
-            attributes,
-            channels,
-            journeys,
-            reading,
-            network,
-            device,
-            seed,
-            ..Self::default()
+        let Self { reading, network, device, seed, .. } = self.clone();
+        Self { reading, network, device, seed, ..self.for_reading() }
+    }
+
+    /// The choices that one task rests on.
+    pub fn for_task(&self, task: Task) -> Self {
+        let Self { factors, propensity, forecast, reading, seed, .. } = self.clone();
+        let study = Self { task, seed, ..self.for_reading() };
+        match task {
+            Task::Factors => Self { factors, ..study },
+            Task::Propensity => Self { propensity, reading, checks: self.checks, ..study },
+            Task::Forecast => Self { forecast, ..study },
+            Task::Attribution => {
+                let Self { studies, factors, propensity, forecast, .. } = study;
+                Self { task, studies, factors, propensity, forecast, ..self.clone() }
+            }
         }
     }
 
@@ -114,6 +127,9 @@ impl Recipe {
         let ends = limits.values().flat_map(|limits| limits.floor.iter().chain(&limits.cap));
         let mut amounts = spend.values().chain(total).chain([most_change]).chain(ends);
         require(amounts.all(|&amount| amount >= 0.0), "budget", "free of negative numbers")?;
+        self.factors.validate()?;
+        self.propensity.validate()?;
+        self.forecast.validate()?;
         self.network.validate()
     }
 }
@@ -126,6 +142,22 @@ pub(super) fn require(holds: bool, key: &str, expected: &str) -> Outcome<()> {
 #[serde(rename_all = "snake_case")]
 pub enum Task {
     Attribution,
+    Factors,
+    Propensity,
+    Forecast,
+}
+
+impl Task {
+    pub const STUDIES: [Self; 3] = [Self::Factors, Self::Propensity, Self::Forecast];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Attribution => "Attribution",
+            Self::Factors => "Conversion factors",
+            Self::Propensity => "Who converts next",
+            Self::Forecast => "Forecast",
+        }
+    }
 }
 
 /// What a file cannot always say about itself.
@@ -221,10 +253,10 @@ impl Scalar {
     }
 }
 
-fn optional_text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+pub(super) fn optional_text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<Scalar>::deserialize(input)?.map(Scalar::into_text))
 }
 
-fn texts<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+pub(super) fn texts<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     Ok(Vec::<Scalar>::deserialize(input)?.into_iter().map(Scalar::into_text).collect())
 }

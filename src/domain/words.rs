@@ -21,6 +21,12 @@ pub fn whole(value: f64) -> String {
     number(value, 0)
 }
 
+/// To three figures or a whole number, with no zeros at the end of a fraction.
+pub fn brief(value: f64) -> String {
+    let text = number(value, (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+}
+
 pub fn signed(value: f64, decimals: usize) -> String {
     let text = number(value, decimals);
     if text.starts_with('−') { text } else { format!("+{text}") }
@@ -109,6 +115,11 @@ mod tests {
         assert_eq!(number(999.96, 1), "1,000.0");
         assert_eq!(number(-1234.0, 0), "−1,234");
         assert_eq!(number(-0.004, 2), "0.00");
+    }
+
+    #[test]
+    fn brief_numbers_keep_three_figures() {
+        assert_eq!([0.0, 1200.4, 10.0, -0.01234, 2.5].map(brief), ["0", "1,200", "10", "−0.0123", "2.5"]);
     }
 
     #[test]

@@ -2,7 +2,10 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::Monitor;
+
 const MOST_STEPS: usize = 30;
+const USUAL_STEPS: usize = 8;
 
 /// A feature's index and value.
 pub type Feature = (usize, f64);
@@ -37,40 +40,85 @@ pub struct Logistic(DVector<f64>);
 
 impl Logistic {
     pub fn fit(rows: &Rows) -> Self {
-        let size = rows.features.iter().map(|&(index, _)| index + 1).max().unwrap_or(1);
-        let (successes, trials) =
-            rows.iter().fold((0.5, 1.0), |sums, (_, successes, trials)| (sums.0 + successes, sums.1 + trials));
-        let mut model = Self(DVector::zeros(size));
-        model.0[0] = (successes / (trials - successes)).ln();
-        let mut penalty = DVector::from_element(size, 1.0);
-        penalty[0] = 1e-6;
-        for _ in 0..MOST_STEPS {
-            let (mut gradient, mut hessian) = (model.0.component_mul(&penalty), DMatrix::from_diagonal(&penalty));
-            for (features, successes, trials) in rows.iter() {
-                let chance = model.chance(features.iter().copied());
-                for &(i, x) in features {
-                    gradient[i] += (trials * chance - successes) * x;
-                    features.iter().for_each(|&(j, y)| hessian[(j, i)] += trials * chance * (1.0 - chance) * x * y);
-                }
-            }
-            let Some(step) = hessian.cholesky().map(|factor| factor.solve(&gradient)) else { break };
-            // Far from the optimum a full step can overshoot.
-            model.0 -= &step / step.amax().max(1.0);
-            if step.amax() < 1e-6 {
+        let mut model = Self::start(rows);
+        _ = (0..MOST_STEPS).find(|_| model.step(rows));
+        model
+    }
+
+    /// As `fit`, with a pause between its steps.
+    pub async fn fit_watched(rows: &Rows, monitor: Monitor<'_>) -> Self {
+        let mut model = Self::start(rows);
+        for done in 0..MOST_STEPS {
+            monitor.step(done, USUAL_STEPS).await;
+            if model.step(rows) {
                 break;
             }
         }
         model
     }
 
-    pub fn probability(&self, features: impl IntoIterator<Item = Feature>) -> f64 {
-        self.chance(with_intercept(features))
+    fn start(rows: &Rows) -> Self {
+        let size = rows.features.iter().map(|&(index, _)| index + 1).max().unwrap_or(1);
+        let (successes, trials) =
+            rows.iter().fold((0.5, 1.0), |sums, (_, successes, trials)| (sums.0 + successes, sums.1 + trials));
+        let mut model = Self(DVector::zeros(size));
+        model.0[0] = logit(successes / trials);
+        model
     }
 
-    fn chance(&self, features: impl Iterator<Item = Feature>) -> f64 {
-        let logit: f64 = features.map(|(index, value)| self.0.get(index).map_or(0.0, |weight| weight * value)).sum();
-        1.0 / (1.0 + (-logit).exp())
+    /// Says whether it is the last.
+    fn step(&mut self, rows: &Rows) -> bool {
+        let size = self.0.len();
+        let mut penalty = DVector::from_element(size, 1.0);
+        penalty[0] = 1e-6;
+        // Each pair of features is visited once, so the Hessian is this and its transpose.
+        let (mut gradient, mut half) = (self.0.component_mul(&penalty), DMatrix::from_diagonal(&(penalty / 2.0)));
+        for (features, successes, trials) in rows.iter() {
+            self.add_row(features, successes, trials, gradient.as_mut_slice(), half.as_mut_slice());
+        }
+        let Some(step) = (half.transpose() + half).cholesky().map(|factor| factor.solve(&gradient)) else {
+            return true;
+        };
+        // Far from the optimum a full step can overshoot.
+        self.0 -= &step / step.amax().max(1.0);
+        step.amax() < 1e-3
     }
+
+    #[inline(never)]
+    fn add_row(&self, features: &[Feature], successes: f64, trials: f64, gradient: &mut [f64], half: &mut [f64]) {
+        let (chance, size) = (sigmoid(self.sum(features.iter().copied())), gradient.len());
+        for (place, &(i, x)) in features.iter().enumerate() {
+            gradient[i] += (trials * chance - successes) * x;
+            let (column, weight) = (&mut half[i * size..][..size], trials * chance * (1.0 - chance) * x);
+            column[i] += weight * x / 2.0;
+            features[..place].iter().for_each(|&(j, y)| column[j] += weight * y);
+        }
+    }
+
+    pub fn probability(&self, features: impl IntoIterator<Item = Feature>) -> f64 {
+        sigmoid(self.intercept() + self.effect(features))
+    }
+
+    pub fn intercept(&self) -> f64 {
+        self.0[0]
+    }
+
+    /// What some features add to the log odds.
+    pub fn effect(&self, features: impl IntoIterator<Item = Feature>) -> f64 {
+        self.sum(with_intercept(features).skip(1))
+    }
+
+    fn sum(&self, features: impl Iterator<Item = Feature>) -> f64 {
+        features.map(|(index, value)| self.0.get(index).map_or(0.0, |weight| weight * value)).sum()
+    }
+}
+
+pub fn sigmoid(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+pub fn logit(chance: f64) -> f64 {
+    (chance / (1.0 - chance)).ln()
 }
 
 #[cfg(test)]

@@ -11,7 +11,8 @@ use super::shelf::Shelf;
 use super::{Current, Host, Project};
 use crate::decision;
 use crate::domain::{
-    ModelKind, Outcome, Paths, Problem, Quality, Recipe, Response, Results, Scores, Stage, Workings, words,
+    ModelKind, Outcome, Paths, Problem, Quality, Recipe, Remedy, Response, Results, Scores, Stage, Task, Workings,
+    words,
 };
 use crate::engine::credit::ablation::{cases, thinned};
 use crate::engine::credit::{self, Classic, response};
@@ -72,6 +73,9 @@ impl Project {
         self.current.take();
         let files = Files::sort(inputs, Monitor::new(host, Stage::Reading)).await?;
         let recipe = files.recipe(changes)?;
+        if recipe.task != Task::Attribution {
+            return Err(Problem::new("This is for the `task` `attribution` alone.").with(Remedy::LoadStudyEngine));
+        }
         files.check_data()?;
         self.current.borrow_mut().recipe = recipe.clone();
         let mut results =

@@ -13,28 +13,28 @@ const BASELINE: &str = "(baseline)";
 const UNATTRIBUTED: &str = "(unattributed)";
 const CUSTOMERS_AT_A_TIME: usize = 2_048;
 
-struct Csv<const N: usize>(csv::Writer<Vec<u8>>);
+pub(super) struct Csv<const N: usize>(csv::Writer<Vec<u8>>);
 
 impl<const N: usize> Csv<N> {
-    fn new(headers: [&str; N]) -> Self {
+    pub fn new(headers: [&str; N]) -> Self {
         // Excel reads UTF-8 only after a byte-order mark.
         let mut csv = Self(csv::Writer::from_writer("\u{feff}".as_bytes().to_vec()));
         csv.row(headers.map(str::to_owned));
         csv
     }
 
-    fn row(&mut self, cells: [String; N]) {
+    pub fn row(&mut self, cells: [String; N]) {
         // Rows of one length, written to memory, cannot fail.
         _ = self.0.write_record(cells);
     }
 
-    fn finish(self) -> Outcome<String> {
+    pub fn finish(self) -> Outcome<String> {
         let text = self.0.into_inner().ok().and_then(|bytes| String::from_utf8(bytes).ok());
         text.ok_or_else(|| Problem::new("The file could not be written."))
     }
 }
 
-fn figure(value: impl Into<Option<f64>>, decimals: usize) -> String {
+pub(super) fn figure(value: impl Into<Option<f64>>, decimals: usize) -> String {
     value.into().map(|value| format!("{value:.decimals$}")).unwrap_or_default()
 }
 

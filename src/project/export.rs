@@ -3,7 +3,7 @@
 use super::files::Files;
 use super::saved::model_text;
 use super::{Current, Host, csv_files, project_file, ready, recipe_file};
-use crate::domain::{BudgetRecipe, Outcome, Recipe, Stage};
+use crate::domain::{Outcome, Recipe, Stage, Task};
 use crate::engine::table::Input;
 use crate::engine::{Monitor, simulate};
 use crate::protocol::{Answer, Export, PROJECT_MODEL};
@@ -13,35 +13,32 @@ pub(super) async fn file(current: &Current, export: Export, files: &[Input], hos
     let (name, text) = match export {
         Export::Sample => ("sample-journeys.csv", simulate::sample()),
         Export::Model => ("touchstone-model.json", model_text(current)?),
-        Export::Recipe(budget) => ("touchstone-recipe.json", recipe_text(current, budget, true)?),
+        Export::Recipe(recipe) => {
+            ("touchstone-recipe.json", recipe_text(current, recipe_file::resolve(None, &recipe)?, true))
+        }
         Export::Credit => ("channel-credit.csv", csv_files::credit(ready(current.results.as_ref())?)?),
         Export::SetAsideRows => ("rows-set-aside.csv", csv_files::set_aside(ready(current.assembled.as_ref())?)?),
         Export::Scores(query) => ("customer-scores.csv", csv_files::scores(current, query, monitor).await?),
         Export::TouchCredit => ("credit-by-touch.csv", csv_files::touch_credit(current, monitor).await?),
-        Export::Project { budget, with_data } => {
+        Export::Project { recipe, with_data } => {
             let data = if with_data { Files::sort(files, monitor).await?.data() } else { Vec::new() };
-            ("analysis.touchstone", project_start(current, budget, &data, monitor).await?)
+            ("analysis.touchstone", project_start(current, recipe_file::resolve(None, &recipe)?, &data, monitor).await?)
         }
     };
     Ok(Answer::File { name: name.to_owned(), text })
 }
 
 /// `for_other_files` writes in the choices that were detected.
-fn recipe_text(current: &Current, budget: BudgetRecipe, for_other_files: bool) -> Outcome<String> {
-    ready(current.assembled.as_ref())?;
-    let recipe = if for_other_files { &current.pinned } else { &current.recipe };
-    Ok(recipe_file::save(&Recipe { budget, ..recipe.clone() }))
+fn recipe_text(current: &Current, recipe: Recipe, for_other_files: bool) -> String {
+    let pinned = current.pinned.clone().filter(|_| for_other_files && recipe.task == Task::Attribution);
+    let Recipe { columns, conversion_value, attributes, .. } = pinned.unwrap_or(recipe.clone());
+    recipe_file::save(&Recipe { columns, conversion_value, attributes, scorecards: Vec::new(), ..recipe })
 }
 
 /// All of a project but the bytes of its data, which the caller appends.
-async fn project_start(
-    current: &Current,
-    budget: BudgetRecipe,
-    data: &[Input],
-    monitor: Monitor<'_>,
-) -> Outcome<String> {
-    let mut texts = vec![("project-recipe.json", recipe_text(current, budget, data.is_empty())?)];
-    if current.network.is_some() {
+async fn project_start(current: &Current, recipe: Recipe, data: &[Input], monitor: Monitor<'_>) -> Outcome<String> {
+    let mut texts = vec![("project-recipe.json", recipe_text(current, recipe.clone(), data.is_empty()))];
+    if current.network.is_some() && recipe.task == Task::Attribution {
         texts.push((PROJECT_MODEL, model_text(current)?));
     }
     let own = texts.iter().map(|(name, text)| Input::from_bytes(name, text.as_bytes()));

@@ -79,7 +79,7 @@ impl Files {
         let data = self.data();
         if data.is_empty() {
             return Err(Problem::new(
-                "There is no file of journeys to analyse. Add one: a row for each touch, or for each path.",
+                "There is no file of journeys, visitors or ad statistics to analyse. Add one.",
             ));
         }
         let twin = |(index, input): (usize, &Input)| {

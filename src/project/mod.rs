@@ -16,6 +16,9 @@ pub mod recipe_file;
 mod results;
 mod saved;
 mod shelf;
+mod studies;
+
+pub use studies::Studies;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -76,8 +79,8 @@ pub struct Project {
 #[derive(Clone, Default)]
 struct Current {
     recipe: Recipe,
-    /// The recipe with its detected choices written in.
-    pinned: Recipe,
+    /// The choices of reading, with those that were detected written in.
+    pinned: Option<Recipe>,
     assembled: Option<Rc<Assembled>>,
     network: Option<Rc<NetworkStage>>,
     predictions: Option<Rc<Predictions>>,

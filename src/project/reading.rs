@@ -9,7 +9,7 @@ use crate::domain::{Columns, FilePreview, Layout, Outcome, Problem, Recipe, Reme
 use crate::engine::journeys::{self, Assembled, profile::profile};
 use crate::engine::network::Segments;
 use crate::engine::spend;
-use crate::engine::table::{Input, Table};
+use crate::engine::table::{Input, Keep, Table};
 use crate::protocol::{Event, Scope};
 
 pub(super) struct Read {
@@ -21,27 +21,26 @@ pub(super) struct Read {
 impl Analysis<'_> {
     pub(super) async fn read(&self, inputs: &[Input], saved: Option<&Saved>) -> Outcome<Read> {
         let stages = self.stages;
-        if stages.tables.keep_only(inputs, self.recipe) {
+        if stages.tables.keep_only(inputs, self.recipe, Keep::Roles) {
             stages.forget_journeys();
         }
-        let shelved = stages.tables.tables(inputs, self.recipe, self.monitor(Stage::Reading)).await?;
+        let shelved = stages.tables.tables(inputs, self.recipe, Keep::Roles, self.monitor(Stage::Reading)).await?;
         let (spend, logs): (Vec<&Shelved>, Vec<&Shelved>) = shelved.iter().partition(|one| one.is_spend());
         let log_inputs = logs.iter().map(|one| one.input.clone()).collect();
         let [spend, logs] = [spend, logs].map(|some| some.iter().map(|one| &*one.table).collect::<Vec<&Table>>());
 
         // A saved model needs the attributes that it learnt from, whatever would be detected here.
-        let Recipe { file, columns, conversion_value, attributes, channels, journeys, .. } = self.recipe.clone();
         let is_in_files = |name: &&str| logs.iter().any(|table| table.find(name).is_some());
-        let attributes = attributes.or_else(|| {
+        let attributes = self.recipe.attributes.clone().or_else(|| {
             Some(saved?.model.vocabulary.attribute_names().filter(is_in_files).map(str::to_owned).collect())
         });
-        let recipe = Recipe { file, columns, conversion_value, attributes, channels, journeys, ..Recipe::default() };
+        let recipe = Recipe { attributes, ..self.recipe.for_reading() };
         let previews =
             if self.scope == Scope::Results { Vec::new() } else { journeys::previews(&logs, &spend, &recipe) };
         self.show(|| Event::Files(previews.clone()));
         if logs.is_empty() {
             let message = "This looks like spend, since it has costs and no customer id. Add the file of journeys beside it, \
-                           or choose the customer column (`columns.customer`).";
+                           choose the customer column (`columns.customer`), or forecast from it (`task`: `forecast`).";
             return Err(Problem::new(message).with(Remedy::Columns));
         }
 
@@ -61,7 +60,8 @@ impl Analysis<'_> {
             self.update(|current| current.segments = Some(segments));
         }
         self.update(|current| {
-            (current.pinned, current.assembled) = (pinned(self.recipe, &previews, &assembled), Some(assembled.clone()));
+            (current.pinned, current.assembled) =
+                (Some(pinned(self.recipe, &previews, &assembled)), Some(assembled.clone()));
         });
         let (spend, spend_notices) = spend::read(&spend, &logs, &assembled.journeys, &recipe)?;
         Ok(Read { assembled, spend, spend_notices })
@@ -79,7 +79,6 @@ fn pinned(recipe: &Recipe, files: &[FilePreview], assembled: &Assembled) -> Reci
         columns,
         conversion_value: assembled.conversion_value.clone(),
         attributes: Some(attributes),
-        scorecards: Vec::new(),
-        ..recipe.clone()
+        ..Recipe::default()
     }
 }

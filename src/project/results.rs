@@ -26,7 +26,9 @@ pub(super) struct Checks {
 
 pub(super) fn before_network(read: &Read, classic: &Classic, recipe: &Recipe) -> Results {
     let assembled = &read.assembled;
-    let mut notices = [&assembled.notices[..], &read.spend_notices].concat();
+    let mut notices =
+        [&assembled.reading_notices[..], &assembled.attribute_notices, &assembled.journey_notices, &read.spend_notices]
+            .concat();
     if recipe.models.is_some()
         && recipe.wants(ModelKind::TimeDecay)
         && !classic.tallies.contains_key(&ModelKind::TimeDecay)

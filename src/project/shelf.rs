@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::domain::{Columns, FileOptions, Layout, Outcome, Recipe};
 use crate::engine::Monitor;
-use crate::engine::table::{Input, Table, read_tables};
+use crate::engine::table::{Input, Keep, Table, read_tables};
 
 #[derive(Default)]
 pub(super) struct Shelf(RefCell<Vec<Shelved>>);
@@ -14,7 +14,7 @@ pub(super) struct Shelf(RefCell<Vec<Shelved>>);
 pub(super) struct Shelved {
     pub input: Input,
     pub table: Rc<Table>,
-    read_with: (FileOptions, Columns),
+    read_with: (FileOptions, Columns, Keep),
 }
 
 impl Shelved {
@@ -24,27 +24,33 @@ impl Shelved {
 }
 
 /// The order of dates and the decimal mark are applied later, to the columns.
-fn read_with(recipe: &Recipe) -> (FileOptions, Columns) {
-    (FileOptions { date_order: None, decimal_mark: None, ..recipe.file.clone() }, recipe.columns.clone())
+fn read_with(recipe: &Recipe, keep: Keep) -> (FileOptions, Columns, Keep) {
+    (FileOptions { date_order: None, decimal_mark: None, ..recipe.file.clone() }, recipe.columns.clone(), keep)
 }
 
 impl Shelf {
     /// Lets go of what is no longer wanted, and says whether any of that held journeys.
-    pub fn keep_only(&self, inputs: &[Input], recipe: &Recipe) -> bool {
-        let (mut shelved, wanted) = (self.0.borrow_mut(), read_with(recipe));
+    pub fn keep_only(&self, inputs: &[Input], recipe: &Recipe, keep: Keep) -> bool {
+        let (mut shelved, wanted) = (self.0.borrow_mut(), read_with(recipe, keep));
         let gone = shelved.extract_if(.., |one| !inputs.contains(&one.input) || one.read_with != wanted);
         gone.filter(|one| !one.is_spend()).count() > 0
     }
 
     /// By name, since dropping the same files in another order must change nothing.
-    pub async fn tables(&self, inputs: &[Input], recipe: &Recipe, monitor: Monitor<'_>) -> Outcome<Vec<Shelved>> {
+    pub async fn tables(
+        &self,
+        inputs: &[Input],
+        recipe: &Recipe,
+        keep: Keep,
+        monitor: Monitor<'_>,
+    ) -> Outcome<Vec<Shelved>> {
         for (index, input) in inputs.iter().enumerate() {
             if self.0.borrow().iter().all(|one| one.input != *input) {
                 let rows_before = self.0.borrow().iter().map(|one| one.table.rows).sum();
                 let monitor = monitor.part(index, inputs.len());
-                let tables = read_tables(input, &recipe.file, &recipe.columns, rows_before, monitor).await?;
+                let tables = read_tables(input, &recipe.file, &recipe.columns, keep, rows_before, monitor).await?;
                 let shelve =
-                    |table| Shelved { input: input.clone(), table: Rc::new(table), read_with: read_with(recipe) };
+                    |table| Shelved { input: input.clone(), table: Rc::new(table), read_with: read_with(recipe, keep) };
                 self.0.borrow_mut().extend(tables.into_iter().map(shelve));
             }
         }

@@ -7,7 +7,9 @@ use super::budget::BudgetScreen;
 use super::channels::ChannelsScreen;
 use super::customers::CustomersScreen;
 use super::data::DataScreen;
+use super::factors::FactorsScreen;
 use super::file_choice::DropTarget;
+use super::forecast::ForecastScreen;
 use super::model::ModelScreen;
 use super::paths::PathsScreen;
 use super::report::ReportScreen;
@@ -32,7 +34,12 @@ pub fn App() -> impl IntoView {
     });
     session.reopen();
     let has_files = Memo::new(move |_| session.has_files());
-    let screen = Memo::new(move |_| if has_files.get() { address.get() } else { Screen::Start });
+    let task = Memo::new(move |_| session.task());
+    let screen = Memo::new(move |_| match address.get() {
+        screen if screen == Screen::Start || !has_files.get() => Screen::Start,
+        screen if Screen::tabs(task.get()).contains(&screen) => screen,
+        _ => Screen::of(task.get()),
+    });
     Effect::new(move || document().set_title(&format!("{} · Touchstone", screen.get().label())));
 
     let tab = move |tab: Screen| view! { <a href=tab.address() aria-current=move || (screen.get() == tab).then_some("page")>{tab.label()}</a> };
@@ -42,7 +49,7 @@ pub fn App() -> impl IntoView {
             <div class="bar">
                 <a class="brand" href=Screen::Start.address()><img src="icon.svg" alt="" width="26" height="26" />"Touchstone"</a>
                 <Show when=move || has_files.get()>
-                    <nav aria-label="Screens">{Screen::TABS.map(tab)}</nav>
+                    <nav aria-label="Screens">{move || Screen::tabs(task.get()).into_iter().map(tab).collect_view()}</nav>
                 </Show>
                 <div class="tools">
                     {move || device().map(|device| view! { <a class="chip" href=Screen::Model.address()>"Network on " {device}</a> })}
@@ -55,7 +62,7 @@ pub fn App() -> impl IntoView {
             <Status />
             <DropTarget />
         </header>
-        <main class:stale=move || session.stale.get() aria-busy=move || session.is_working().to_string()>
+        <main class:stale=move || session.stale.get() aria-busy=move || session.is_busy().to_string()>
             {move || match screen.get() {
                 Screen::Start => StartScreen().into_any(),
                 Screen::Data => DataScreen().into_any(),
@@ -63,6 +70,8 @@ pub fn App() -> impl IntoView {
                 Screen::Customers => CustomersScreen().into_any(),
                 Screen::Paths => PathsScreen().into_any(),
                 Screen::Budget => BudgetScreen().into_any(),
+                Screen::Factors => FactorsScreen().into_any(),
+                Screen::Forecast => ForecastScreen().into_any(),
                 Screen::Model => ModelScreen().into_any(),
                 Screen::Report => ReportScreen().into_any(),
             }}

@@ -1,12 +1,14 @@
 //! Typed requests to the worker, through public/engine.js.
 
 use js_sys::{Array, Promise, Reflect};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use crate::domain::Problem;
-use crate::protocol::{Answer, Event, Request};
+use crate::protocol::Event;
 
 #[wasm_bindgen(raw_module = "./engine.js")]
 extern "C" {
@@ -14,7 +16,10 @@ extern "C" {
     pub type Engine;
 
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Engine;
+    pub fn new(build: &str) -> Engine;
+
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Engine);
 
     #[wasm_bindgen(method, js_name = warmUp)]
     pub fn warm_up(this: &Engine);
@@ -30,29 +35,30 @@ pub enum Failure {
 }
 
 impl Engine {
-    pub async fn ask(
+    pub async fn ask<A: DeserializeOwned>(
         &self,
-        request: &Request,
+        request: &impl Serialize,
         files: &[File],
-        on_event: impl Fn(Event) + 'static,
-    ) -> Result<Answer, Failure> {
+        on_event: Box<dyn Fn(Event)>,
+    ) -> Result<A, Failure> {
         let crash = |error: serde_wasm_bindgen::Error| Failure::Crash(error.to_string());
+        serde_wasm_bindgen::from_value(self.send(to_js(request).map_err(crash)?, files, on_event).await?).map_err(crash)
+    }
+
+    async fn send(&self, request: JsValue, files: &[File], on_event: Box<dyn Fn(Event)>) -> Result<JsValue, Failure> {
         let listener = Closure::new(move |event| match serde_wasm_bindgen::from_value(event) {
             Ok(event) => on_event(event),
             Err(error) => web_sys::console::error_1(&error.into()),
         });
-        let answer = JsFuture::from(self.request(to_js(request).map_err(crash)?, files.iter().collect(), &listener))
-            .await
-            .map_err(failure)?;
-        serde_wasm_bindgen::from_value(answer).map_err(crash)
+        JsFuture::from(self.request(request, files.iter().collect(), &listener)).await.map_err(failure)
     }
 }
 
-fn to_js(value: &impl serde::Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
+fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
-pub fn to_json(value: &impl serde::Serialize) -> String {
+pub fn to_json(value: &impl Serialize) -> String {
     to_js(value).ok().and_then(|value| js_sys::JSON::stringify(&value).ok()).map(String::from).unwrap_or_default()
 }
 

@@ -66,6 +66,20 @@ pub fn number<T: std::str::FromStr + ToString>(
     input(label, "number", move || get().to_string(), move |text| text.parse().into_iter().for_each(&set))
 }
 
+/// A whole number, or a blank for "detect it".
+pub fn optional(
+    label: &'static str,
+    get: impl Fn() -> Option<usize> + Send + Sync + 'static,
+    set: impl Fn(Option<usize>) + 'static,
+) -> AnyView {
+    input(
+        label,
+        "number",
+        move || get().map(|count| count.to_string()).unwrap_or_default(),
+        move |text| set(text.parse().ok()),
+    )
+}
+
 pub fn checkbox(
     label: impl Into<String>,
     get: impl Fn() -> bool + Send + Sync + 'static,

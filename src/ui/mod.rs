@@ -8,7 +8,9 @@ mod charts;
 mod controls;
 mod customers;
 mod data;
+mod factors;
 mod file_choice;
+mod forecast;
 mod glue;
 mod kept;
 mod model;
@@ -19,6 +21,7 @@ mod route;
 mod session;
 mod start;
 mod status;
+mod studies;
 
 use leptos::prelude::*;
 

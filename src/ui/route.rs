@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use crate::domain::Task;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
     Start,
@@ -10,13 +12,39 @@ pub enum Screen {
     Customers,
     Paths,
     Budget,
+    Factors,
+    Forecast,
     Model,
     Report,
 }
 
 impl Screen {
-    pub const TABS: [Self; 7] =
-        [Self::Data, Self::Channels, Self::Customers, Self::Paths, Self::Budget, Self::Model, Self::Report];
+    const TABS: [Self; 9] = [
+        Self::Data,
+        Self::Channels,
+        Self::Customers,
+        Self::Paths,
+        Self::Budget,
+        Self::Factors,
+        Self::Forecast,
+        Self::Model,
+        Self::Report,
+    ];
+
+    /// The one that leads with a task's answer.
+    pub fn of(task: Task) -> Self {
+        match task {
+            Task::Attribution => Self::Channels,
+            Task::Factors => Self::Factors,
+            Task::Propensity => Self::Customers,
+            Task::Forecast => Self::Forecast,
+        }
+    }
+
+    /// Journeys support every screen, and other files only their own.
+    pub fn tabs(task: Task) -> Vec<Self> {
+        if task == Task::Attribution { Self::TABS.to_vec() } else { vec![Self::Data, Self::of(task), Self::Report] }
+    }
 
     pub fn label(self) -> &'static str {
         match self {
@@ -26,6 +54,8 @@ impl Screen {
             Self::Customers => "Customers",
             Self::Paths => "Paths",
             Self::Budget => "Budget",
+            Self::Factors => "Factors",
+            Self::Forecast => "Forecast",
             Self::Model => "Model",
             Self::Report => "Report",
         }

@@ -1,10 +1,11 @@
-//! What this is, and the two ways in.
+//! What this is, and the ways in.
 
 use leptos::prelude::*;
 
 use super::file_choice::FileButton;
 use super::kept::KeptProjects;
 use super::session::session;
+use crate::domain::Task;
 
 const EVENT_LOG: &str = "customer  time              channel      conversion
 c-104     2026-09-01 09:12  Paid Social  0
@@ -15,9 +16,24 @@ Video > Email > Search   41           960
 Search                   77           2,310
 Display > Search         18           1,144";
 
+const STUDIES: [(Task, &str); 3] = [
+    (Task::Factors, "Drop a table of visitors to see what about them goes with converting."),
+    (Task::Propensity, "From a log of events, rank customers by their chance in the coming weeks."),
+    (Task::Forecast, "Drop hourly or daily ad statistics to see each ad group’s next clicks."),
+];
+
 #[component]
 pub fn StartScreen() -> impl IntoView {
     let session = session();
+    let study = move |(task, what): (Task, &'static str)| {
+        view! {
+            <section class="card">
+                <h2>{task.label()}</h2>
+                <p class="muted">{what}</p>
+                <div class="row"><button aria-label=format!("Sample: {}", task.label()) on:click=move |_| session.open_sample(task)>"Sample"</button></div>
+            </section>
+        }
+    };
     view! {
         <section class="hero">
             <h1>"See which channels really earn your conversions"</h1>
@@ -29,7 +45,7 @@ pub fn StartScreen() -> impl IntoView {
                 <span class="muted">"CSV, Excel, Parquet or JSON Lines, zipped or not. Add orders or spend beside it, or open a saved project."</span>
                 <div class="row">
                     <FileButton label="Choose files" primary=true on_files=move |files| session.open(files) />
-                    <button on:click=move |_| session.open_sample()>"See the sample"</button>
+                    <button on:click=move |_| session.open_sample(Task::Attribution)>"See the sample"</button>
                 </div>
             </div>
         </section>
@@ -46,5 +62,6 @@ pub fn StartScreen() -> impl IntoView {
                 <pre tabindex="0">{PATH_TABLE}</pre>
             </section>
         </div>
+        <div class="columns three">{STUDIES.map(study)}</div>
     }
 }

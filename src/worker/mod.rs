@@ -3,6 +3,7 @@
 mod device;
 mod files;
 mod host;
+mod service;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -15,16 +16,16 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::domain::Problem;
 use crate::engine::table::Input;
-use crate::project::Project;
-use crate::protocol::{Answer, Event, Export, Request};
+use crate::protocol::Event;
 use host::WorkerHost;
+use service::{Length, Service};
 
 /// As public/engine.js sends it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Incoming {
+struct Incoming<R> {
     id: u32,
-    request: Request,
+    request: R,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     files: js_sys::Array,
     /// Each message brings new `File` objects, and these say which are the same files as before.
@@ -35,10 +36,10 @@ struct Incoming {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Outgoing {
+enum Outgoing<A = ()> {
     Ready(()),
     Event(u32, Event),
-    Answer(u32, Answer),
+    Answer(u32, A),
     Problem(u32, Problem),
     Cancelled(u32),
     Crash(String),
@@ -46,9 +47,7 @@ enum Outgoing {
 
 #[derive(Default)]
 struct State {
-    project: Rc<Project>,
     files: BTreeMap<u32, Input>,
-    /// Long work runs one request at a time; a new one ends the last.
     long_work: Option<(u32, AbortHandle)>,
 }
 
@@ -61,6 +60,10 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(message: &Outgoing) {
+    post_any(message);
+}
+
+fn post_any(message: &impl Serialize) {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
     if let Err(error) =
         message.serialize(&serializer).map_err(JsValue::from).and_then(|value| scope().post_message(&value))
@@ -69,11 +72,12 @@ fn post(message: &Outgoing) {
     }
 }
 
-pub fn start() {
+pub fn start<S: Service>() {
+    let service = Rc::<S>::default();
     std::panic::set_hook(Box::new(|panic| post(&Outgoing::Crash(panic.to_string()))));
-    let listener = Closure::<dyn Fn(MessageEvent)>::new(|message: MessageEvent| {
+    let listener = Closure::<dyn Fn(MessageEvent)>::new(move |message: MessageEvent| {
         match serde_wasm_bindgen::from_value(message.data()) {
-            Ok(incoming) => receive(incoming),
+            Ok(incoming) => receive(service.clone(), incoming),
             Err(error) => post(&Outgoing::Crash(format!("it was sent a request that it does not know ({error})"))),
         }
     });
@@ -81,37 +85,32 @@ pub fn start() {
     post(&Outgoing::Ready(()));
 }
 
-fn receive(Incoming { id, request, files, file_ids, gpu_failure }: Incoming) {
-    let is_long = matches!(
-        request,
-        Request::Analyze { .. }
-            | Request::Run(_)
-            | Request::Estimate(_)
-            | Request::Export(Export::Sample | Export::Scores(_) | Export::TouchCredit | Export::Project { .. })
-            | Request::Cancel
-    );
+fn receive<S: Service>(service: Rc<S>, Incoming { id, request, files, file_ids, gpu_failure }: Incoming<S::Request>) {
+    let length = S::length(&request);
     let (handle, registration) = AbortHandle::new_pair();
-    let (project, inputs) = STATE.with_borrow_mut(|state| {
-        if matches!(request, Request::Analyze { .. }) {
+    let inputs = STATE.with_borrow_mut(|state| {
+        if length == Length::Opening {
             state.files.retain(|id, _| file_ids.contains(id));
         }
         let input = |(file, id): (JsValue, u32)| {
             state.files.entry(id).or_insert_with(|| files::input(file.unchecked_into())).clone()
         };
         let inputs: Vec<Input> = files.iter().zip(file_ids).map(input).collect();
-        if is_long && let Some((_, earlier)) = state.long_work.replace((id, handle)) {
+        if length != Length::Quick
+            && let Some((_, earlier)) = state.long_work.replace((id, handle))
+        {
             earlier.abort();
         }
-        (state.project.clone(), inputs)
+        inputs
     });
     wasm_bindgen_futures::spawn_local(async move {
         let host = WorkerHost::new(id, gpu_failure);
         let work = async {
             // What is cached may live on a GPU that is gone, and waiting for it would never end.
-            device::failure().filter(|_| is_long && request != Request::Cancel).map_or(Ok(()), Err)?;
-            project.answer(request, &inputs, &host).await
+            device::failure().filter(|_| matches!(length, Length::Long | Length::Opening)).map_or(Ok(()), Err)?;
+            service.serve(request, &inputs, &host).await
         };
-        post(&match Abortable::new(work, registration).await {
+        post_any(&match Abortable::new(work, registration).await {
             Ok(Ok(answer)) => Outgoing::Answer(id, answer),
             Ok(Err(problem)) => Outgoing::Problem(id, problem),
             Err(_) => Outgoing::Cancelled(id),

@@ -72,7 +72,7 @@ test("a simulated log, offline, down to opening the report", async ({ app, page 
   await expect(report.getByRole("img", { name: "Credit by channel" })).toBeVisible();
   await expect(report.getByRole("table", { name: "Reconciliation" })).toBeVisible();
   expect((await report.pdf()).length).toBeGreaterThan(50_000);
-  const { results } = JSON.parse((await app.download("JSON")).buffer);
+  const { results } = JSON.parse((await app.download("JSON")).buffer).attribution;
   expect(results.budget.optimised.spend.Email).toBeCloseTo(1_500);
   const workbook = unzipSync((await app.download("Excel workbook")).buffer);
   expect(strFromU8(workbook["xl/workbook.xml"])).toMatch(/"Credit".*"Budget".*"Paths".*"Reconciliation"/);

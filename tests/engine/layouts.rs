@@ -60,7 +60,7 @@ fn touches_with_conversions_and_attributes_in_files_of_their_own() {
     let reasons: Vec<Reason> = results.set_aside.iter().map(|rows| rows.reason).collect();
     assert_eq!(reasons, [Reason::RepeatedOrder, Reason::UnknownCustomer]);
     assert_notice(&results, "“courier” (known only after converting)");
-    let recipe = export(&opened(&files, json!({})).0, touchstone::protocol::Export::Recipe(Default::default()));
+    let recipe = export(&opened(&files, json!({})).0, touchstone::protocol::Export::Recipe("{}".to_owned()));
     assert_eq!(serde_json::from_str::<serde_json::Value>(&recipe).unwrap()["recipe"]["attributes"], json!(["region"]));
 }
 

@@ -12,11 +12,12 @@ use crate::support::*;
 
 const SPEND: &str = "channel,spend\nEmail,100\nVideo,300";
 
-fn saved(recipe: Value, with_data: bool) -> (String, Results) {
+fn saved(mut recipe: Value, with_data: bool) -> (String, Results) {
     let (log, budget) = (shop(1_500, 3), BudgetRecipe { most_change: 0.1, ..BudgetRecipe::default() });
     let files = [file("log.csv", &log), file("spend.csv", SPEND)];
-    let (project, results) = opened(&files, recipe);
-    let request = Request::Export(Export::Project { budget, with_data });
+    let (project, results) = opened(&files, recipe.clone());
+    recipe["budget"] = json!(budget);
+    let request = Request::Export(Export::Project { recipe: recipe.to_string(), with_data });
     let Answer::File { text, .. } = ask(&project, request, &files).unwrap() else { panic!() };
     (if with_data { text + &log + SPEND } else { text }, results)
 }

@@ -61,7 +61,7 @@ fn a_recipe_repeats_the_analysis_and_names_a_column_that_has_gone() {
         "channels": { "rules": [{ "when": "contains", "text": "Search", "to": "Search" }] },
         "journeys": { "lookback_days": 5 },
     });
-    let recipe = export(&opened(&csv(shop(400, 1)), choices.clone()).0, Export::Recipe(Default::default()));
+    let recipe = export(&opened(&csv(shop(400, 1)), choices.clone()).0, Export::Recipe(choices.to_string()));
     let with_recipe =
         |log: String, changes: Value| try_analyze(&[file("recipe.json", &recipe), file("journeys.csv", log)], changes);
     assert_eq!(with_recipe(shop(400, 2), json!({})).unwrap(), analyze(&csv(shop(400, 2)), choices));

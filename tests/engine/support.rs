@@ -3,13 +3,14 @@
 use futures::FutureExt;
 use serde_json::{Value, json};
 use touchstone::domain::{
-    ByChannel, Credit, CustomerPage, CustomerQuery, ModelKind, Outcome, Problem, Results, Scorecard, Stage, WhatIf,
+    ByChannel, Credit, CustomerPage, CustomerQuery, ModelKind, Outcome, Problem, RankedPage, Results, Scorecard, Stage,
+    StudyResults, WhatIf,
 };
 use touchstone::engine::simulate::{Behaviour, Simulation, simulate};
 use touchstone::engine::table::Input;
 use touchstone::engine::{Monitor, Seed, Unobserved};
-use touchstone::project::Project;
-use touchstone::protocol::{Answer, Export, Request, Scope};
+use touchstone::project::{Project, Studies};
+use touchstone::protocol::{Answer, Export, Request, Scope, StudyAnswer, StudyRequest};
 
 pub const CLASSIC: [&str; 8] =
     ["first_touch", "last_touch", "last_non_direct", "linear", "position", "time_decay", "markov", "shapley"];
@@ -80,6 +81,36 @@ pub fn scorecard(project: &Project, id: &str, edit: Option<WhatIf>) -> Scorecard
     card
 }
 
+pub fn ask_study(studies: &Studies, request: StudyRequest, files: &[Input]) -> Outcome<StudyAnswer> {
+    block_on(studies.answer(request, files, &Unobserved))
+}
+
+pub fn try_study(files: &[Input], recipe: Value) -> Outcome<StudyResults> {
+    let StudyAnswer::Results(results) = ask_study(&Studies::default(), StudyRequest::Run(recipe.to_string()), files)?
+    else {
+        panic!()
+    };
+    Ok(*results)
+}
+
+pub fn studied(files: &[Input], recipe: Value) -> Studies {
+    let studies = Studies::default();
+    ask_study(&studies, StudyRequest::Run(recipe.to_string()), files).unwrap();
+    studies
+}
+
+/// A hundred of the ranked list.
+pub fn ranked(studies: &Studies, search: &str, offset: usize) -> RankedPage {
+    let request = StudyRequest::Ranked { search: search.to_owned(), offset, limit: 100 };
+    let StudyAnswer::Ranked(page) = ask_study(studies, request, &[]).unwrap() else { panic!() };
+    page
+}
+
+pub fn study_export(studies: &Studies) -> String {
+    let StudyAnswer::File { text, .. } = ask_study(studies, StudyRequest::Export, &[]).unwrap() else { panic!() };
+    text
+}
+
 pub fn world(behaviour: Option<Behaviour>, customers: usize, seed: i64) -> Simulation {
     block_on(simulate(behaviour, customers, Seed::new(seed), Monitor::new(&Unobserved, Stage::Reading)))
 }
@@ -137,4 +168,10 @@ pub fn assert_refused(outcome: Outcome<Results>, parts: &[&str]) -> Problem {
     let problem = outcome.map(|results| results.data).unwrap_err();
     assert!(parts.iter().all(|part| problem.message.contains(part)), "{parts:?} are not all in: {problem}");
     problem
+}
+
+#[track_caller]
+pub fn assert_study_refused(table: &str, recipe: Value, cause: &str) {
+    let problem = try_study(&csv(table), recipe).map(|results| results.notices).unwrap_err();
+    assert!(problem.message.contains(cause), "{cause:?} is not in: {problem}");
 }

@@ -11,7 +11,7 @@ use touchstone::domain::{NetworkRecipe, Preset, Reading, Recipe, Stage};
 use touchstone::engine::journeys::assemble;
 use touchstone::engine::network::{Compute, Learner, Model, Plan, Query, Scorer, model_file, prepare, self_check};
 use touchstone::engine::simulate::{Behaviour, simulate};
-use touchstone::engine::table::{Input, read_tables};
+use touchstone::engine::table::{Input, Keep, read_tables};
 use touchstone::engine::{Monitor, Seed, Unobserved};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -32,7 +32,7 @@ async fn gpu() -> Compute {
 async fn learner(preset: Preset, reading: Reading, hidden: usize) -> Learner {
     let (recipe, seed) = (Recipe::default(), Seed::new(1));
     let log = Input::from_bytes("shop.csv", simulate(Some(Behaviour::Adding), 300, seed, quiet()).await.csv);
-    let tables = read_tables(&log, &recipe.file, &recipe.columns, 0, quiet()).await.unwrap();
+    let tables = read_tables(&log, &recipe.file, &recipe.columns, Keep::Roles, 0, quiet()).await.unwrap();
     let journeys = assemble(&[&tables[0]], &recipe, quiet()).await.unwrap().journeys;
     let network = NetworkRecipe {
         preset,

@@ -55,6 +55,19 @@ pub fn scores(predictions: &[Prediction]) -> Scores {
     }
 }
 
+/// The part of the converters among the best-ranked 0, 1/`steps`, … 1 of the cases. Ties count in proportion.
+pub fn gains(predictions: &[Prediction], steps: usize) -> Vec<f64> {
+    let point = |at: &Confusion| (at.true_positives + at.false_positives, at.recall());
+    let curve: Vec<(f64, f64)> = [(0.0, 0.0)].into_iter().chain(confusions(predictions).iter().map(point)).collect();
+    let gain = |step: usize| {
+        let called = curve[curve.len() - 1].0 * step as f64 / steps as f64;
+        let after = curve.partition_point(|point| point.0 < called).clamp(1, curve.len() - 1);
+        let (from, to) = (curve[after - 1], curve[after]);
+        from.1 + (to.1 - from.1) * (called - from.0) / (to.0 - from.0)
+    };
+    (0..=steps).map(gain).collect()
+}
+
 /// Everything about one predictor on `test`, with the threshold chosen on `validation`.
 pub fn assess(predictor: Predictor, test: &[Prediction], validation: &[Prediction]) -> Assessment {
     let best = confusions(validation).into_iter().max_by(|a, b| a.f_score(1.0).total_cmp(&b.f_score(1.0)));

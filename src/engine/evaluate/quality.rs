@@ -48,9 +48,7 @@ pub async fn last_period(
 ) -> Outcome<Option<Comparison>> {
     let journeys = &learner.prepared.journeys;
     let Some(cutoff) = cutoff_day(journeys) else { return Ok(None) };
-    let mut past = journeys.filtered(|touch| journeys.touch_days[touch] < cutoff, |conversion| conversion.day < cutoff);
-    past.span.end = cutoff;
-    let past = Rc::new(past);
+    let past = Rc::new(journeys.before(cutoff));
     let earlier = Learner::with_settings(
         Prepared { journeys: past.clone(), ..learner.prepared.clone() },
         learner.settings.clone(),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::sources::{Source, missing_column};
-use super::{Attribute, ChannelId, Journeys, NOT_SET, leaks};
+use super::{Attribute, ChannelId, Journeys, leaks};
 use crate::domain::{DecimalMark, Layout, Outcome, Problem, Reason, Remedy, Role, words};
 use crate::engine::rows;
-use crate::engine::table::text::{fold, is_missing, squash, tidy};
+use crate::engine::table::text::{Categories, squash};
 use crate::engine::table::{Dictionary, TextColumn, describes_the_event, number, time};
 
 const MOST_ATTRIBUTES: usize = 32;
@@ -217,8 +217,7 @@ fn read(header: &str, sources: &[Source], joined: &[Vec<u32>], origins: &Origins
     let found = |source: &Source| source.table.find(header).filter(|_| source.layout != Layout::Conversions);
     let name = sources.iter().find_map(|source| Some(source.table.headers[found(source)?].clone()))?;
     // Each source's column, and for each of its values the code of that value's folded text.
-    let mut folded = Dictionary::default();
-    let mut shown = vec![NOT_SET.to_owned()];
+    let mut categories = Categories::default();
     let mut columns = Vec::new();
     for source in sources {
         let Some(index) = found(source) else {
@@ -226,17 +225,7 @@ fn read(header: &str, sources: &[Source], joined: &[Vec<u32>], origins: &Origins
             continue;
         };
         let column = source.table.columns[index].as_text()?;
-        let code = |text: &str| {
-            let is_blank = is_missing(text) && !text.eq_ignore_ascii_case("na") || text == NOT_SET;
-            let code = if is_blank { Dictionary::BLANK } else { folded.intern(&fold(text)) };
-            match shown.get_mut(code as usize) {
-                None => shown.push(tidy(text)),
-                Some(spelling) if !is_blank => *spelling = tidy(text).min(spelling.clone()),
-                Some(_) => {}
-            }
-            code
-        };
-        columns.push(Some((column, column.values.iter().map(code).collect::<Vec<u32>>())));
+        columns.push(Some((column, column.values.iter().map(|text| categories.code(text)).collect::<Vec<u32>>())));
     }
     let value_at = |source: usize, row: u32| {
         let (column, codes) = columns[source].as_ref().filter(|_| row != NO_ROW)?;
@@ -248,10 +237,10 @@ fn read(header: &str, sources: &[Source], joined: &[Vec<u32>], origins: &Origins
         from_side_file.or_else(|| value_at(source as usize, row)).unwrap_or(Dictionary::BLANK)
     };
     // Values are numbered as customers first show them, which owes nothing to the rows' order.
-    let (mut values, mut renumbered) = (Vec::new(), vec![None; shown.len()]);
+    let (mut values, mut renumbered) = (Vec::new(), vec![None; categories.names.len()]);
     let mut renumber = |code: u32| {
         *renumbered[code as usize].get_or_insert_with(|| {
-            values.push(shown[code as usize].clone());
+            values.push(categories.names[code as usize].clone());
             values.len() as u32 - 1
         })
     };

@@ -26,8 +26,7 @@ fn telling(journeys: &Journeys, groups: usize, groups_of: impl Fn(usize, &mut Ve
             count(&mut counts, customer, true);
         }
     });
-    let is_extreme =
-        |&[other, converting]: &[f64; 2]| converting * others > 200.0 * other * converters && converting > 9.0 * other;
+    let is_extreme = |&group: &[f64; 2]| is_extreme(group, [others, converters]);
     for customer in (0..journeys.customers()).filter(|&customer| is_touched(customer) && !converts(customer)) {
         count(&mut counts, customer, false);
         // More non-converters only make a group less extreme, so an ordinary file is settled early.
@@ -36,7 +35,24 @@ fn telling(journeys: &Journeys, groups: usize, groups_of: impl Fn(usize, &mut Ve
         }
     }
     let extreme = counts.iter().enumerate().filter(|(_, counts)| others > 0.5 * converters && is_extreme(counts));
-    (extreme.map(|(group, counts)| (group, counts[1])).collect(), (0.3 * converters).max(19.0))
+    (extreme.map(|(group, counts)| (group, counts[1])).collect(), enough(converters))
+}
+
+/// Each pair is of people who did not convert, and who did.
+fn is_extreme([other, converting]: [f64; 2], [others, converters]: [f64; 2]) -> bool {
+    converting * others > 200.0 * other * converters && converting > 9.0 * other
+}
+
+fn enough(converters: f64) -> f64 {
+    (0.3 * converters).max(19.0)
+}
+
+/// Whether a column's values give the outcome away. Each has its people who did not convert, and who did.
+pub fn gives_away(values: &[[f64; 2]]) -> bool {
+    let totals = [0, 1].map(|outcome| values.iter().map(|people| people[outcome]).sum::<f64>());
+    // A value that few have is all converters by chance.
+    let telling = values.iter().filter(|&&people| people[1] >= 5.0 && is_extreme(people, totals));
+    totals[0] > 0.5 * totals[1] && telling.map(|people| people[1]).sum::<f64>() > enough(totals[1])
 }
 
 pub(super) fn attribute_leaks(attribute: &Attribute, journeys: &Journeys) -> bool {

@@ -1,5 +1,6 @@
 //! Tables to customers, each with their touches, conversions and attributes.
 
+mod activity;
 mod attributes;
 mod builder;
 pub mod channel_kinds;
@@ -13,6 +14,8 @@ pub mod profile;
 mod report;
 mod sources;
 
+pub use super::table::text::NOT_SET;
+pub use activity::{Activity, is_log};
 pub use builder::JourneysBuilder;
 pub use channel_names::ruled_name;
 pub use outcomes::Numbers;
@@ -26,7 +29,6 @@ use wide::bytemuck::cast_slice;
 use super::rows;
 use super::table::Dictionary;
 
-pub const NOT_SET: &str = "(not set)";
 pub const OTHER: &str = "(other)";
 pub const HOUR_IN_DAYS: f64 = 1.0 / 24.0;
 
@@ -252,6 +254,12 @@ impl Journeys {
             span: self.span.clone(),
             ..builder.finish()
         }
+    }
+
+    /// As the log stood when a day began.
+    pub fn before(&self, day: f64) -> Self {
+        let past = self.filtered(|touch| self.touch_days[touch] < day, |conversion| conversion.day < day);
+        Self { span: self.span.start..day, ..past }
     }
 
     /// Only the touches, by index, and the conversions that pass a test.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::domain::{DecimalMark, FileOptions, Outcome, Problem, Remedy, Role, words};
+use crate::domain::{DecimalMark, FileOptions, Outcome, Problem, Recipe, Remedy, Role, words};
 use crate::engine::rows;
 use crate::engine::table::number::{self, MarkEvidence};
 use crate::engine::table::text::{fold, is_missing, list_items, squash};
@@ -12,6 +12,8 @@ use crate::engine::table::{Table, TextColumn};
 const CONVERSION_EVENTS: &str = "purchase purchased ecommercepurchase conversion converted convert order ordercompleted \
     placedorder orderplaced completedorder transaction sale checkoutcomplete checkoutcompleted buy closedwon won \
     booking subscribe signup generatelead lead покупка заказ";
+/// More event names than this are too many to choose from.
+const MOST_EVENTS: usize = 500;
 const YES: [&str; 12] = ["true", "yes", "y", "t", "conv", "x", "ja", "oui", "sí", "да", "wahr", "истина"];
 const NO: [&str; 10] = ["false", "no", "n", "f", "nonconv", "nein", "non", "нет", "falsch", "ложь"];
 
@@ -35,7 +37,7 @@ impl<'a> Numbers<'a> {
         self.by_code.iter().flatten().any(|&number| number != 0.0)
     }
 
-    fn is_mostly_read(&self) -> bool {
+    pub fn is_mostly_read(&self) -> bool {
         2 * self.by_code[1..].iter().flatten().count() >= self.by_code.len() - 1
     }
 
@@ -59,8 +61,46 @@ impl<'a> Numbers<'a> {
         })
     }
 
+    /// A column's conversions: its flags or counts, or else where it names the conversion event.
+    pub fn conversions(column: &'a TextColumn, table: &Table, recipe: &Recipe) -> Outcome<Self> {
+        let values: Vec<String> = column.values.iter().skip(1).take(MOST_EVENTS + 1).map(str::to_owned).collect();
+        let values = if values.len() > MOST_EVENTS { &[] } else { values.as_slice() };
+        let counts = Self::counts(column, table, &recipe.file);
+        match conversion_event(recipe.conversion_value.as_deref(), values)? {
+            Some(event) => Ok(Self::new(column, |text| Some(times_named(text, &event)))),
+            None if counts.is_mostly_read() || values.is_empty() => Ok(counts),
+            None => Err(Problem::new(format!(
+                "The outcome holds {}. Say which of these is a conversion (`conversion_value`).",
+                words::list(values.iter().map(words::quoted))
+            ))
+            .with(Remedy::Columns)),
+        }
+    }
+
+    /// Amounts and percentages, with NaN where one is missing; `None` for a column of words.
+    pub fn measures(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Option<Self>> {
+        let sample = || column.values.iter().filter(|text| !is_missing(text)).take(1_000);
+        let figures = sample().filter(|text| number::is_figure(text)).count();
+        if figures == 0
+            || 10 * figures < 9 * sample().count() && figures + 1 < sample().count()
+            || 2 * figures <= sample().count()
+        {
+            return Ok(None);
+        }
+        let mark = Self::decimal_mark(column, table, options)?;
+        let read = |text: &str| {
+            if is_missing(text) { Some(f64::NAN) } else { number::parse(text.trim_end_matches('%'), mark) }
+        };
+        Ok(Some(Self::new(column, read)))
+    }
+
     pub fn amounts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Self> {
-        let mark = match (options.decimal_mark, number::mark_evidence(column.values.iter())) {
+        let mark = Self::decimal_mark(column, table, options)?;
+        Ok(Self::new(column, |text| number::parse(text, mark)))
+    }
+
+    fn decimal_mark(column: &TextColumn, table: &Table, options: &FileOptions) -> Outcome<DecimalMark> {
+        Ok(match (options.decimal_mark, number::mark_evidence(column.values.iter())) {
             (Some(mark), _) | (None, MarkEvidence::Settled(mark)) => mark,
             (None, MarkEvidence::Open(value)) if value.contains('.') && table.point_is_decimal => DecimalMark::Point,
             (None, MarkEvidence::Open(value)) => {
@@ -71,8 +111,7 @@ impl<'a> Numbers<'a> {
                 );
                 return Err(Problem::new(message).with(Remedy::DecimalMark).in_file(&table.name));
             }
-        };
-        Ok(Self::new(column, |text| number::parse(text, mark)))
+        })
     }
 }
 
@@ -197,17 +236,16 @@ fn times_named(text: &str, event: &str) -> f64 {
 
 /// The distinct values of the tables' conversion columns, or none if they are too many to choose from.
 pub(super) fn conversion_values<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<String> {
-    const MOST: usize = 500;
     let mut values = BTreeSet::new();
     for column in tables.filter_map(|table| table.text(Role::Conversion)) {
-        for text in column.values.iter().skip(1).take(20 * MOST) {
+        for text in column.values.iter().skip(1).take(20 * MOST_EVENTS) {
             match list_items(text) {
                 Some(items) => values.extend(items),
                 None => _ = values.insert(text),
             }
         }
     }
-    if values.len() > MOST { Vec::new() } else { values.into_iter().map(str::to_owned).collect() }
+    if values.len() > MOST_EVENTS { Vec::new() } else { values.into_iter().map(str::to_owned).collect() }
 }
 
 /// The event that is the conversion: the recipe's, which must be there, or else the likeliest.

@@ -19,7 +19,10 @@ pub struct Assembled {
     pub set_aside: Vec<SetAside>,
     pub file_channels: Vec<String>,
     pub conversion_value: Option<String>,
-    pub notices: Vec<String>,
+    pub reading_notices: Vec<String>,
+    pub attribute_notices: Vec<String>,
+    /// These matter to attribution alone.
+    pub journey_notices: Vec<String>,
 }
 
 /// What either layout's reader hands back.
@@ -74,25 +77,32 @@ pub async fn assemble(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>) 
         .for_each(|conversion| conversion.day = end);
     sources.iter().try_for_each(check_mostly_read)?;
     check_has_outcomes(&journeys, &sources, &values)?;
-    let attributes =
-        attributes::choose(&mut sources, &journeys, &origins, &facts, recipe.attributes.as_deref(), &mut notices)?;
+    let mut attribute_notices = Vec::new();
+    let attributes = attributes::choose(
+        &mut sources,
+        &journeys,
+        &origins,
+        &facts,
+        recipe.attributes.as_deref(),
+        &mut attribute_notices,
+    )?;
     journeys.attributes = Rc::new(attributes);
 
     let set_aside: Vec<SetAside> =
         sources.iter().flat_map(|source| source.ledger.summary(&source.table.name)).collect();
-    notices.extend(set_aside.iter().map(|rows| set_aside_notice(rows, tables.len() > 1)));
-    notices.extend(journey_notices(&journeys, is_log));
-    notices.extend(leaks::warnings(&journeys));
+    notices.extend(set_aside.iter().map(|rows| rows.notice(tables.len() > 1)));
     let mut seen = std::collections::BTreeSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
     Ok(Assembled {
         totals: totals(&journeys, &sources),
+        journey_notices: [journey_notices(&journeys, is_log), leaks::warnings(&journeys)].concat(),
         journeys: Rc::new(journeys),
         ledgers: sources.into_iter().map(|source| (source.table.name.clone(), source.ledger)).collect(),
         set_aside,
         file_channels,
         conversion_value: event,
-        notices,
+        reading_notices: notices,
+        attribute_notices,
     })
 }
 
@@ -200,17 +210,6 @@ fn file_notices(source: &Source, several: bool) -> Vec<String> {
         _ => {}
     }
     notices.into_iter().map(|notice| if several { format!("{}: {notice}", table.name) } else { notice }).collect()
-}
-
-fn set_aside_notice(rows: &SetAside, several: bool) -> String {
-    let file = if several { format!(" of {}", rows.file) } else { String::new() };
-    let place = if rows.rows == 1 { "on" } else { "first on" };
-    let line = words::whole(rows.first_lines[0] as f64);
-    format!(
-        "Set aside {}{file}: {} ({place} line {line}).",
-        words::counted(rows.rows as f64, "row"),
-        rows.reason.label()
-    )
 }
 
 fn journey_notices(journeys: &Journeys, is_log: bool) -> Vec<String> {

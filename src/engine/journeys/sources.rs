@@ -1,9 +1,9 @@
 //! Decides what each of several files is: touches, conversions or attributes.
 
 use super::outcomes::{Outcomes, conversion_event, conversion_values};
-use crate::domain::{Layout, Outcome, Problem, Reason, Recipe, Remedy, Role, words};
+use crate::domain::{Layout, Outcome, Problem, Reason, Recipe, Remedy, Role, Task, words};
 use crate::engine::table::text::{is_missing, squash};
-use crate::engine::table::{Ledger, Table, TextColumn};
+use crate::engine::table::{self, Ledger, Table, TextColumn};
 
 /// A table, the part that it plays, and the rows of it that were set aside.
 pub(super) struct Source<'a> {
@@ -22,7 +22,7 @@ impl<'a> Source<'a> {
             Role::Customer | Role::Time => true,
             _ if !is_side_file => true,
             Role::Revenue if !recipe.columns.contains_key(role) => is_mostly_filled(table, *role),
-            _ => is_named(table, *role),
+            _ => table.names(*role),
         };
         let roles = layout.roles().iter().copied().filter(counts).collect();
         Self { table, layout, roles, ledger: table.rejected.clone() }
@@ -49,12 +49,12 @@ impl<'a> Source<'a> {
     }
 
     /// Refuses a file that lacks a column which its layout needs.
-    pub fn check(&self) -> Outcome<()> {
+    pub fn check(&self, task: Task) -> Outcome<()> {
         let has_channel = [Role::Channel, Role::Source, Role::Medium].into_iter().any(|role| self.has(role));
         let missing = match self.layout {
             Layout::Paths | Layout::Steps => None,
             _ if !self.has(Role::Customer) => Some(Role::Customer),
-            Layout::Events if !has_channel => Some(Role::Channel),
+            Layout::Events if !has_channel && task != Task::Propensity => Some(Role::Channel),
             _ => None,
         };
         let Some(role) = missing else { return Ok(()) };
@@ -77,18 +77,18 @@ pub(super) fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<
     let Some(main) = main else { return Vec::new() };
     let holds_touches = |table: &Table| {
         let is_other_log = || names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
-        table.layout != Layout::Events || same_columns(table, main) || is_other_log() && !describes_customers(table)
+        table.layout != Layout::Events || table.has_columns_of(main) || is_other_log() && !describes_customers(table)
     };
     let logs_convert = tables.len() > 1
         && tables.iter().copied().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
     let conversions = (tables.iter().copied().filter(|table| !holds_touches(table)))
         .filter(|table| {
-            !logs_convert || is_named(table, Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)
+            !logs_convert || table.names(Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)
         })
         .max_by_key(|table| {
             (
                 lists_orders(table),
-                is_named(table, Role::Conversion),
+                table.names(Role::Conversion),
                 table.roles.contains_key(&Role::Time),
                 std::cmp::Reverse(table.rows),
             )
@@ -96,7 +96,7 @@ pub(super) fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<
 
     let layout = |table: &Table| match conversions {
         _ if holds_touches(table) => table.layout,
-        Some(conversions) if same_columns(table, conversions) && could_be_conversions(table) => Layout::Conversions,
+        Some(conversions) if table.has_columns_of(conversions) && could_be_conversions(table) => Layout::Conversions,
         _ => Layout::Attributes,
     };
     tables.iter().copied().map(|table| Source::new(table, layout(table), recipe)).collect()
@@ -109,7 +109,7 @@ pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
             return Err(missing_column(&format!("columns.{}", role.key()), name, sources));
         }
     }
-    sources.iter().try_for_each(Source::check)?;
+    sources.iter().try_for_each(|source| source.check(recipe.task))?;
     let first =
         |test: &dyn Fn(&Source) -> bool| sources.iter().find(|source| test(source)).map(|source| &source.table.name);
     let paths = first(&|source| matches!(source.layout, Layout::Paths | Layout::Steps));
@@ -134,17 +134,11 @@ pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
 }
 
 pub(super) fn missing_column(key: &str, name: &str, sources: &[Source]) -> Problem {
-    let headers = words::list(sources.iter().flat_map(|source| &source.table.headers).map(words::quoted));
-    Problem::new(format!("The column {} (`{key}`) is not in the file. The columns are {headers}.", words::quoted(name)))
-        .with(Remedy::Columns)
+    table::missing_column(key, name, sources.iter().flat_map(|source| &source.table.headers))
 }
 
-fn is_named(table: &Table, role: Role) -> bool {
-    table.roles.contains_key(&role) && !table.guessed.contains(&role)
-}
-
-fn names_channels(table: &Table) -> bool {
-    [Role::Channel, Role::Source, Role::Medium].into_iter().any(|role| is_named(table, role))
+pub(super) fn names_channels(table: &Table) -> bool {
+    [Role::Channel, Role::Source, Role::Medium].into_iter().any(|role| table.names(role))
 }
 
 fn is_mostly_filled(table: &Table, role: Role) -> bool {
@@ -157,11 +151,11 @@ fn is_mostly_filled(table: &Table, role: Role) -> bool {
 }
 
 fn lists_orders(table: &Table) -> bool {
-    [Role::Order, Role::Revenue].into_iter().any(|role| is_named(table, role) && is_mostly_filled(table, role))
+    [Role::Order, Role::Revenue].into_iter().any(|role| table.names(role) && is_mostly_filled(table, role))
 }
 
 fn could_be_conversions(table: &Table) -> bool {
-    table.roles.contains_key(&Role::Time) || is_named(table, Role::Conversion) || lists_orders(table)
+    table.roles.contains_key(&Role::Time) || table.names(Role::Conversion) || lists_orders(table)
 }
 
 fn has_a_row_a_customer(table: &Table) -> bool {
@@ -171,10 +165,6 @@ fn has_a_row_a_customer(table: &Table) -> bool {
 /// As a customer list with a sign-up date and an acquisition channel does.
 fn describes_customers(table: &Table) -> bool {
     has_a_row_a_customer(table) && table.header(Role::Channel).is_some_and(|header| squash(header) != "channel")
-}
-
-fn same_columns(a: &Table, b: &Table) -> bool {
-    a.headers.len() == b.headers.len() && a.headers.iter().all(|header| b.find(header).is_some())
 }
 
 fn converts(table: &Table, recipe: &Recipe) -> bool {

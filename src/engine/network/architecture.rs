@@ -9,12 +9,14 @@
 //! The published presets leave out `log1p(κ·S)/κ`. The light model has no layers, so `u = w = 0`.
 //! Weight decay applies to the parameters with "matrix" in their name.
 
+use std::sync::Arc;
+
 use burn::module::{Module, Param};
 use burn::nn::{BatchNorm, BatchNormConfig};
 use burn::tensor::{Device, Tensor};
 use rand::RngExt;
 
-use super::batch::Batch;
+use super::batch::{Batch, Packing};
 use super::ops::{Attend, Lstm, Operation, Pool, indices, matrix};
 use super::vocabulary::Vocabulary;
 use crate::domain::{Hyperparameters, Preset};
@@ -55,7 +57,7 @@ struct Reader {
 }
 
 #[derive(Module, Debug)]
-struct Layer {
+pub(super) struct Layer {
     input_matrix: Param<Tensor<2>>,
     recurrent_matrix: Param<Tensor<2>>,
     bias: Param<Tensor<2>>,
@@ -95,9 +97,9 @@ impl Dropout<'_> {
     }
 }
 
-struct Initialiser<'a> {
-    random: &'a mut Random,
-    device: &'a Device,
+pub(super) struct Initialiser<'a> {
+    pub random: &'a mut Random,
+    pub device: &'a Device,
 }
 
 impl Initialiser<'_> {
@@ -105,12 +107,12 @@ impl Initialiser<'_> {
         Param::from_tensor(matrix(vec![value; rows], 1, self.device))
     }
 
-    fn uniform(&mut self, rows: usize, columns: usize, bound: f32) -> Param<Tensor<2>> {
+    pub fn uniform(&mut self, rows: usize, columns: usize, bound: f32) -> Param<Tensor<2>> {
         let values = (0..rows * columns).map(|_| self.random.random_range(-bound..=bound)).collect();
         Param::from_tensor(matrix(values, columns, self.device))
     }
 
-    fn layer(&mut self, inputs: usize, hidden: usize, normalised: bool) -> Layer {
+    pub fn layer(&mut self, inputs: usize, hidden: usize, normalised: bool) -> Layer {
         // The forget gate starts open.
         let bias = [0.0, 1.0, 0.0, 0.0].into_iter().flat_map(|value| std::iter::repeat_n(value, hidden)).collect();
         Layer {
@@ -210,13 +212,14 @@ impl Reader {
         let (device, packing) = (embedded.device(), &batch.packing);
         let mut states = Tensor::cat(vec![embedded, matrix(batch.gaps.clone(), GAP_FEATURES, &device)], 1);
         for layer in &self.layers {
-            states = layer.forward(batch, states, dropout.as_deref_mut());
+            states = layer.forward(packing, states, dropout.as_deref_mut());
         }
         if let Some((encoder, decoder)) = &self.encoder_decoder {
             let last_rows =
                 packing.steps().flat_map(|rows| (0..rows.len()).map(|place| packing.last_row(place) as i32));
-            let summary = encoder.forward(batch, states.clone(), None).select(0, indices(last_rows.collect(), &device));
-            states = decoder.forward(batch, Tensor::cat(vec![summary, states], 1), None);
+            let summary =
+                encoder.forward(packing, states.clone(), None).select(0, indices(last_rows.collect(), &device));
+            states = decoder.forward(packing, Tensor::cat(vec![summary, states], 1), None);
         }
         Attend.apply([states, self.attention_matrix.val(), self.score_matrix.val(), self.value_matrix.val()])
     }
@@ -224,16 +227,16 @@ impl Reader {
 
 impl Layer {
     /// `rows × inputs → rows × hidden`
-    fn forward(&self, batch: &Batch, mut input: Tensor<2>, dropout: Option<&mut Dropout>) -> Tensor<2> {
+    pub fn forward(&self, packing: &Arc<Packing>, mut input: Tensor<2>, dropout: Option<&mut Dropout>) -> Tensor<2> {
         let ([rows, inputs], [hidden, _]) = (input.dims(), self.recurrent_matrix.val().dims());
         let mut keep = None;
         if let Some(dropout) = dropout {
             if let Some(mask) = dropout.mask(dropout.input, rows * inputs) {
                 input = matrix(mask, inputs, &input.device()) * input;
             }
-            keep = dropout.mask(dropout.recurrent, batch.packing.width() * hidden);
+            keep = dropout.mask(dropout.recurrent, packing.width() * hidden);
         }
-        let lstm = Lstm { packing: batch.packing.clone(), keep };
+        let lstm = Lstm { packing: packing.clone(), keep };
         let states = lstm.apply([input, self.input_matrix.val(), self.recurrent_matrix.val(), self.bias.val()]);
         self.norm.iter().fold(states, |states, norm| norm.forward(states))
     }

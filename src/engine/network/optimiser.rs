@@ -20,7 +20,7 @@ const MATRIX_DECAY: f32 = 1.5;
 
 pub(super) struct Optimiser {
     pub network: Network,
-    adam: Adam,
+    descent: Descent,
     settings: Hyperparameters,
     /// The people that a batch stands for. L2 is defined against the mean loss, and ours is summed.
     batch_weight: f64,
@@ -29,12 +29,8 @@ pub(super) struct Optimiser {
 impl Optimiser {
     pub fn new(model: &Model, batch_weight: f64, compute: &Compute) -> Outcome<Self> {
         let network = model.network(&compute.device.clone().autodiff())?;
-        let mut gather = Gather::default();
-        network.visit(&mut gather);
-        let decay = |(decays, values): &(bool, Tensor<1>)| values.ones_like() * (f32::from(*decays) * MATRIX_DECAY);
-        let decay = (model.settings.preset == Preset::Default)
-            .then(|| Tensor::cat(gather.found.iter().map(decay).collect(), 0));
-        Ok(Self { adam: Adam::new(gather.joined(), decay), network, settings: model.settings.clone(), batch_weight })
+        let descent = Descent::new(&network, model.settings.preset == Preset::Default);
+        Ok(Self { descent, network, settings: model.settings.clone(), batch_weight })
     }
 
     /// Gives the lesson's summed loss, still on the device.
@@ -46,14 +42,31 @@ impl Optimiser {
         let penalised =
             squares.into_iter().fold(loss.clone(), |loss, squares| loss + squares * (settings.l2 * self.batch_weight));
 
+        self.descent.step(&mut self.network, penalised, learning_rate);
+        loss.inner()
+    }
+}
+
+/// Moves the parameters of one module.
+pub(super) struct Descent(Adam);
+
+impl Descent {
+    pub fn new(module: &impl Module, with_decay: bool) -> Self {
+        let mut gather = Gather::default();
+        module.visit(&mut gather);
+        let decay = |(decays, values): &(bool, Tensor<1>)| values.ones_like() * (f32::from(*decays) * MATRIX_DECAY);
+        let decay = with_decay.then(|| Tensor::cat(gather.found.iter().map(decay).collect(), 0));
+        Self(Adam::new(gather.joined(), decay))
+    }
+
+    pub fn step(&mut self, module: &mut impl Module, loss: Tensor<1>, learning_rate: f64) {
         let mut gather =
-            Gather { gradients: Some(GradientsParams::from_grads(penalised.backward(), network)), ..Gather::default() };
-        network.visit(&mut gather);
+            Gather { gradients: Some(GradientsParams::from_grads(loss.backward(), module)), ..Gather::default() };
+        module.visit(&mut gather);
         let gradient = gather.joined();
         let excess = (gradient.clone().square().sum().sqrt() / LARGEST_NORM).clamp_min(1.0);
-        self.adam.step(gradient / excess, learning_rate as f32);
-        self.network = network.clone().map(&mut Scatter { values: self.adam.values.clone(), start: 0 });
-        loss.inner()
+        self.0.step(gradient / excess, learning_rate as f32);
+        *module = module.clone().map(&mut Scatter { values: self.0.values.clone(), start: 0 });
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) const PLACEBO: usize = 0;
 const SEGMENTS: [(&str, f64); 3] = [("New visitor", 0.6), ("Returning", 0.3), ("Loyal", 0.1)];
 const DEVICES: [(&str, f64); 3] = [("Mobile", 0.55), ("Desktop", 0.37), ("Tablet", 0.08)];
 /// 2026-09-01.
-const FIRST_DAY: f64 = 20_697.0;
+pub(super) const FIRST_DAY: f64 = 20_697.0;
 const DAYS: f64 = 90.0;
 pub(super) const CONVERSION_RATE: f64 = 0.07;
 
@@ -66,7 +66,7 @@ pub async fn simulate(behaviour: Option<Behaviour>, customers: usize, seed: Seed
     }
 }
 
-fn pick<const N: usize>(weights: [f64; N], random: &mut Random) -> usize {
+pub(super) fn pick<const N: usize>(weights: [f64; N], random: &mut Random) -> usize {
     let mut left = random.random::<f64>() * weights.iter().sum::<f64>();
     let is_reached = |weight: &f64| {
         left -= weight;
@@ -75,7 +75,7 @@ fn pick<const N: usize>(weights: [f64; N], random: &mut Random) -> usize {
     weights.iter().position(is_reached).unwrap_or(N - 1)
 }
 
-fn log_normal(median: f64, spread: f64, random: &mut Random) -> f64 {
+pub(super) fn log_normal(median: f64, spread: f64, random: &mut Random) -> f64 {
     median * (spread * random.sample::<f64, _>(StandardNormal)).exp()
 }
 

@@ -31,6 +31,8 @@ impl ColumnBuilder {
 pub(super) struct Builder {
     table: Table,
     columns: Vec<ColumnBuilder>,
+    /// The columns that stay however many values they have.
+    kept: Vec<usize>,
     header_row: StringRecord,
     time: Option<usize>,
     time_of_day: Option<usize>,
@@ -46,6 +48,7 @@ impl Builder {
     pub fn new(
         table: Table,
         columns: Vec<ColumnBuilder>,
+        kept: Vec<usize>,
         header_row: StringRecord,
         time_of_day: Option<usize>,
     ) -> Self {
@@ -53,6 +56,7 @@ impl Builder {
         Self {
             table,
             columns,
+            kept,
             header_row,
             time,
             time_of_day,
@@ -179,7 +183,7 @@ impl Builder {
         let reserve = if self.reserved { 0 } else { expected.min(rows_left).saturating_sub(rows_seen) };
         self.reserved |= expected > 0;
         for (index, column) in self.columns.iter_mut().enumerate() {
-            let is_needed = self.table.roles.values().chain(&self.table.steps).any(|&needed| needed == index);
+            let is_needed = self.kept.contains(&index);
             match column {
                 ColumnBuilder::Text(texts) if !is_needed && texts.values.len() > ATTRIBUTE_VALUES => {
                     *column = ColumnBuilder::Skipped

@@ -21,12 +21,14 @@ impl Column {
     }
 }
 
+#[derive(Clone)]
 pub struct TextColumn {
     pub values: Rc<Dictionary>,
     codes: Codes,
 }
 
 /// Most columns have few values, and a byte a row is enough.
+#[derive(Clone)]
 enum Codes {
     Narrow(Vec<u8>),
     Wide(Vec<u32>),

@@ -17,6 +17,7 @@ mod parquet_zstd;
 mod quoted;
 mod reader;
 mod roles;
+mod stack;
 pub mod text;
 pub mod time;
 mod time_column;
@@ -26,13 +27,14 @@ pub use column::{Column, TextColumn};
 pub use dictionary::Dictionary;
 pub use input::{Input, ReadSeek, seek_target, unreadable};
 pub use ledger::Ledger;
-pub use names::describes_the_event;
-pub use reader::read_tables;
+pub use names::{describes_the_event, is_id, suggests, suggests_group, words_of};
+pub use reader::{Keep, read_tables};
+pub use stack::Stack;
 pub use time_column::{TimeColumn, TimeScale};
 
 use std::collections::BTreeMap;
 
-use crate::domain::{Layout, Role};
+use crate::domain::{Layout, Problem, Remedy, Role, words};
 
 /// One file, or one sheet of it, in columns.
 pub struct Table {
@@ -83,6 +85,22 @@ impl Table {
     pub fn find(&self, header: &str) -> Option<usize> {
         header::find(&self.headers, header)
     }
+
+    /// Whether a column has this role by its name, and not by a guess at its contents.
+    pub fn names(&self, role: Role) -> bool {
+        self.roles.contains_key(&role) && !self.guessed.contains(&role)
+    }
+
+    pub fn has_columns_of(&self, other: &Self) -> bool {
+        self.headers.len() == other.headers.len() && self.headers.iter().all(|header| other.find(header).is_some())
+    }
+}
+
+/// The refusal of a column that the recipe names under `key`.
+pub fn missing_column<'a>(key: &str, name: &str, headers: impl IntoIterator<Item = &'a String>) -> Problem {
+    let headers = words::list(headers.into_iter().map(words::quoted));
+    Problem::new(format!("The column {} (`{key}`) is not in the file. The columns are {headers}.", words::quoted(name)))
+        .with(Remedy::Columns)
 }
 
 /// An opened file or sheet.

@@ -94,9 +94,33 @@ pub fn describes_the_event(header: &str) -> bool {
     const PARTS: &str = "campaign utm keyword adgroup creative source medium channel order purchase conver \
                          transaction revenue event click attribution cost cpo goal";
     let key = key(header);
-    let words = header.trim().replace("ID", "_id").replace("Id", "_id").to_lowercase();
-    let is_id = words.rsplit(|mark: char| !mark.is_alphanumeric()).next() == Some("id");
-    is_id || is_known(header) || PARTS.split_whitespace().any(|part| key.contains(part))
+    is_id(header) || is_known(header) || PARTS.split_whitespace().any(|part| key.contains(part))
+}
+
+/// Whether a header's whole name, or a part of it, suggests a role.
+pub fn suggests(header: &str, role: Role) -> bool {
+    let key = key(header);
+    exact(role).any(|name| name == key) || partial(role).any(|part| key.contains(part))
+}
+
+/// Whether a header names a unit of advertising.
+pub fn suggests_group(header: &str) -> bool {
+    ["campaign", "group", "adset", "channel", "series"].iter().any(|part| key(header).contains(part))
+}
+
+pub fn is_id(header: &str) -> bool {
+    words_of(header).last().is_some_and(|word| word == "id")
+}
+
+/// `TrafficType` and `traffic_type` both give "traffic" and "type".
+pub fn words_of(header: &str) -> Vec<String> {
+    let (mut spaced, mut after_lower) = (String::new(), false);
+    for letter in header.replace("ID", "_ID").chars() {
+        spaced.extend((after_lower && letter.is_uppercase()).then_some(' '));
+        spaced.push(letter);
+        after_lower = letter.is_lowercase();
+    }
+    spaced.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
 /// Whether a cell labels a row of totals.

@@ -34,6 +34,13 @@ pub fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
     finite(if negative { -value } else { value }).filter(|_| grouped)
 }
 
+/// Whether a cell is a number and not a name with one in it, as "v2" and "Q3" are.
+pub fn is_figure(text: &str) -> bool {
+    let has_no_name = !text.contains(char::is_alphabetic) || text.contains(['.', ',']) || text.parse::<f64>().is_ok();
+    let reads = |mark| parse(text.trim_end_matches('%'), mark).is_some();
+    has_no_name && (reads(DecimalMark::Point) || reads(DecimalMark::Comma))
+}
+
 /// Large enough for any currency, and small enough that sums stay finite.
 fn finite(value: f64) -> Option<f64> {
     (value.abs() < 1e18).then_some(value)

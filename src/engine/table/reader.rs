@@ -15,18 +15,27 @@ use crate::engine::{Monitor, limits};
 const SAMPLE_ROWS: usize = 1_000;
 const PREVIEW_ROWS: usize = 8;
 
+/// Which columns are kept whatever their number of values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Roles,
+    /// Numbers and web addresses too. Here a column of plain numbers is a time only if its name says so.
+    Measures,
+}
+
 /// The tables in one file. `rows_before` are those of the other files, which count towards the limit.
 pub async fn read_tables(
     input: &Input,
     options: &FileOptions,
     chosen: &Columns,
+    keep: Keep,
     rows_before: usize,
     monitor: Monitor<'_>,
 ) -> Outcome<Vec<Table>> {
     let (mut tables, mut rows_left) = (Vec::new(), limits::ROWS.saturating_sub(rows_before));
     let opener = Opener { options, gauge: Gauge::default(), monitor };
     let mut read = async |sheet: Sheet| {
-        let table = read_sheet(sheet, chosen, rows_left, &opener).await?;
+        let table = read_sheet(sheet, chosen, keep, rows_left, &opener).await?;
         rows_left = rows_left.saturating_sub(table.rows);
         tables.push(table);
         Ok(())
@@ -35,12 +44,18 @@ pub async fn read_tables(
     Ok(tables)
 }
 
-async fn read_sheet(sheet: Sheet<'_>, chosen: &Columns, rows_left: usize, opener: &Opener<'_>) -> Outcome<Table> {
+async fn read_sheet(
+    sheet: Sheet<'_>,
+    chosen: &Columns,
+    keep: Keep,
+    rows_left: usize,
+    opener: &Opener<'_>,
+) -> Outcome<Table> {
     let (mut block, mut top) = (Block::default(), Vec::new());
     while top.len() < SAMPLE_ROWS && sheet.rows.fill(&mut block)? {
         top.extend(block.rows.iter().map(|row| (block.record(row), row.line)).filter(|(record, _)| !is_blank(record)));
     }
-    let (mut builder, first_row) = begin(&sheet, &top[..top.len().min(SAMPLE_ROWS)], chosen)?;
+    let (mut builder, first_row) = begin(&sheet, &top[..top.len().min(SAMPLE_ROWS)], chosen, keep)?;
     top.into_iter().skip(first_row).for_each(|(record, line)| builder.offer(record, line));
     opener.monitor.report(0.0).await;
     while sheet.rows.fill(&mut block)? {
@@ -52,7 +67,7 @@ async fn read_sheet(sheet: Sheet<'_>, chosen: &Columns, rows_left: usize, opener
 }
 
 /// Settles the header and the roles from the `top` rows, and gives the first of them that is data.
-fn begin(sheet: &Sheet, top: &[(StringRecord, u64)], chosen: &Columns) -> Outcome<(Builder, usize)> {
+fn begin(sheet: &Sheet, top: &[(StringRecord, u64)], chosen: &Columns, keep: Keep) -> Outcome<(Builder, usize)> {
     let rows: Vec<&StringRecord> = top.iter().map(|(record, _)| record).collect();
     let mut notices = Vec::new();
     let (headers, first_row, header_row) = match &sheet.headers {
@@ -72,7 +87,8 @@ fn begin(sheet: &Sheet, top: &[(StringRecord, u64)], chosen: &Columns) -> Outcom
     let sample = &rows[first_row..];
     check_shape(headers.len(), sample.len())?;
 
-    let Roles { layout, columns: roles, steps, time_of_day, guessed } = roles::detect(&headers, sample, chosen);
+    let Roles { layout, columns: roles, steps, time_of_day, guessed, kept } =
+        roles::detect(&headers, sample, chosen, keep);
     if sheet.sheets.len() > 1 {
         let sheet = words::quoted(&sheet.sheets[0]);
         notices.push(format!("Read the sheet {sheet}; another can be chosen (`file.sheet`)."));
@@ -111,7 +127,7 @@ fn begin(sheet: &Sheet, top: &[(StringRecord, u64)], chosen: &Columns) -> Outcom
         notices,
         line_jumps: Vec::new(),
     };
-    Ok((Builder::new(table, columns, header_row, time_of_day), first_row))
+    Ok((Builder::new(table, columns, kept, header_row, time_of_day), first_row))
 }
 
 fn check_shape(columns: usize, rows: usize) -> Outcome<()> {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use csv::StringRecord;
 
-use super::text::{is_missing, list_items};
-use super::{header, names, number, time};
+use super::text::{is_address, is_missing, list_items};
+use super::{Keep, header, names, number, time};
 use crate::domain::{Columns, DecimalMark, Layout, Role};
 
 pub(super) struct Roles {
@@ -16,9 +16,11 @@ pub(super) struct Roles {
     pub time_of_day: Option<usize>,
     /// The roles that rest on a column's contents alone.
     pub guessed: Vec<Role>,
+    /// The columns that stay however many values they have.
+    pub kept: Vec<usize>,
 }
 
-pub(super) fn detect(headers: &[String], sample: &[&StringRecord], chosen: &Columns) -> Roles {
+pub(super) fn detect(headers: &[String], sample: &[&StringRecord], chosen: &Columns, keep: Keep) -> Roles {
     let columns: Vec<Sampled> =
         headers.iter().enumerate().map(|(index, header)| Sampled::new(header, index, sample)).collect();
     let mut detector = Detector {
@@ -40,9 +42,13 @@ pub(super) fn detect(headers: &[String], sample: &[&StringRecord], chosen: &Colu
     if layout == Layout::Events {
         detector.settle_channel();
     }
-    detector.by_contents(layout);
+    detector.by_contents(layout, keep);
     let time_of_day = detector.time_of_day();
-    Roles { layout, columns: detector.roles, steps: detector.steps, time_of_day, guessed: detector.guessed }
+    let is_measure =
+        |index: &usize| keep == Keep::Measures && (columns[*index].is_numbers() || columns[*index].mostly(is_address));
+    let kept =
+        detector.roles.values().chain(&detector.steps).copied().chain((0..columns.len()).filter(is_measure)).collect();
+    Roles { layout, columns: detector.roles, steps: detector.steps, time_of_day, guessed: detector.guessed, kept }
 }
 
 /// The top of one column.
@@ -223,8 +229,14 @@ impl Detector<'_> {
         }
     }
 
-    fn by_contents(&mut self, layout: Layout) {
+    fn by_contents(&mut self, layout: Layout, keep: Keep) {
         let unnamed = self.columns.iter().all(|column| column.key.starts_with("column"));
+        // Incomes and impressions can look like Excel's dates.
+        let may_be_numbers = keep == Keep::Roles || unnamed;
+        if layout == Layout::Events || keep == Keep::Measures {
+            let is_time = |column: &Sampled| column.is_dates() && (may_be_numbers || !column.is_plain_numbers());
+            self.guess(Role::Time, |column| is_time(column).then(|| usize::from(!column.is_plain_numbers())));
+        }
         if layout == Layout::Spend {
             return;
         }
@@ -234,7 +246,6 @@ impl Detector<'_> {
             self.guess(Role::Conversion, |column| (numbers == 1 && column.is_flags()).then_some(0));
             return;
         }
-        self.guess(Role::Time, |column| column.is_dates().then(|| usize::from(!column.is_plain_numbers())));
         if unnamed || !self.roles.contains_key(&Role::Revenue) {
             self.guess(Role::Conversion, |column| column.is_flags().then_some(0));
         }

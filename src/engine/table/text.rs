@@ -2,6 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::Dictionary;
+
+pub const NOT_SET: &str = "(not set)";
+
 fn is_plain(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_graphic())
 }
@@ -29,11 +33,47 @@ pub fn squash(text: &str) -> String {
     fold(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
+/// Gives one code to the spellings of one value. Code 0 is for a missing value.
+pub struct Categories {
+    folded: Dictionary,
+    /// For each code, the spelling that sorts first.
+    pub names: Vec<String>,
+}
+
+impl Default for Categories {
+    fn default() -> Self {
+        Self { folded: Dictionary::default(), names: vec![NOT_SET.to_owned()] }
+    }
+}
+
+impl Categories {
+    pub fn code(&mut self, text: &str) -> u32 {
+        // "NA" may be North America.
+        if is_missing(text) && !text.eq_ignore_ascii_case("na") || text == NOT_SET {
+            return Dictionary::BLANK;
+        }
+        let code = self.folded.intern(&fold(text));
+        match self.names.get_mut(code as usize) {
+            None => self.names.push(tidy(text)),
+            Some(name) if code != Dictionary::BLANK => *name = tidy(text).min(std::mem::take(name)),
+            Some(_) => {}
+        }
+        code
+    }
+}
+
 /// How exports write "no value".
 #[inline]
 pub fn is_missing(text: &str) -> bool {
     const MARKS: [&str; 12] = ["", "-", "--", "—", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "[]"];
     text.len() <= 4 && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
+}
+
+/// Whether a cell is a web address, whole or from its path on.
+pub fn is_address(text: &str) -> bool {
+    let host = text.split_once('/').map(|(host, _)| host);
+    let is_host = |host: &str| host.is_empty() || host.ends_with(':') || host.contains('.') && !host.contains(' ');
+    host.is_some_and(is_host) || text.starts_with("www.")
 }
 
 /// The items of a cell like `[12,15]`, as Yandex Metrica writes them.

@@ -83,6 +83,20 @@ pub fn format(day: f64) -> String {
         .map_or_else(|_| String::new(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
 }
 
+fn date_of(day: f64) -> Date {
+    EPOCH.saturating_add(jiff::SignedDuration::from_hours(24 * day.floor().clamp(-4e6, 4e6) as i64))
+}
+
+pub fn month_start(day: f64) -> f64 {
+    days(date_of(day).first_of_month(), Time::midnight(), 0)
+}
+
+/// The same day and time of a later month, or the last day of that month.
+pub fn add_months(day: f64, months: i64) -> f64 {
+    let months = jiff::Span::new().try_months(months).unwrap_or_default();
+    days(date_of(day).saturating_add(months), Time::midnight(), 0) + day.rem_euclid(1.0)
+}
+
 /// Every form goes through whole microseconds, so one moment is one number however it was written.
 #[inline]
 fn from_micros(micros: f64) -> f64 {

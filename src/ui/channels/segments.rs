@@ -147,6 +147,7 @@ pub fn split_view(attribute: Option<&str>, found: &Breakdown) -> Option<AnyView>
         (label(group), channels.iter().map(|channel| Some(shares.of(channel))).collect())
     };
     let heat = Heat {
+        format: words::percent,
         title: format!("Channel shares by {}", attribute?),
         axes: [words::clipped(attribute?, 16), "Channel".to_owned()],
         columns: channels.iter().map(|&name| name.to_owned()).collect(),

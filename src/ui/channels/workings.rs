@@ -50,6 +50,7 @@ pub fn roles(roles: &[ChannelRole]) -> AnyView {
         (role.channel.clone(), counts(role).map(|count| Some(ratio(count, counts(role).iter().sum()))).to_vec())
     };
     let heat = Heat {
+        format: words::percent,
         title: "Each channel’s place in converting journeys".to_owned(),
         axes: ["Channel", "Place in the journey"].map(str::to_owned),
         columns: ["Opens", "Assists", "Closes", "Alone"].map(str::to_owned).to_vec(),

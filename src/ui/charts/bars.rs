@@ -1,4 +1,4 @@
-//! Horizontal bars: plain, paired, with intervals, or laid end to end as a waterfall.
+//! Horizontal bars: plain, paired, with intervals, as box plots, or laid end to end as a waterfall.
 
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub struct Bar {
     /// A bar with no length is drawn as a point.
     pub class: String,
     pub interval: Option<[f64; 2]>,
+    /// Makes it a box plot.
+    pub median: Option<f64>,
     /// Its value in words.
     pub text: String,
 }
@@ -147,6 +149,7 @@ impl Bars {
         });
         let end =
             bar.extent().map(|value| scale.at(value)).fold(f64::MIN, f64::max) + if self.linked { 10.0 } else { 6.0 };
-        (shape, whisker, label(if is_thin { "tick" } else { "value" }, end, y, bar.text.clone())).into_any()
+        let median = bar.median.map(|median| rule("whisker", (scale.at(median), y - 9.0), (scale.at(median), y + 9.0)));
+        (shape, whisker, median, label(if is_thin { "tick" } else { "value" }, end, y, bar.text.clone())).into_any()
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::Format;
 use super::figure::{Figure, Pick, label};
 use crate::chart::{fit_text, text_width};
-use crate::domain::words;
 use crate::ui::parts::{picking_row, row, table};
 
 const ROW_HEIGHT: f64 = 32.0;
@@ -18,15 +18,16 @@ pub struct Heat {
     pub axes: [String; 2],
     pub columns: Vec<String>,
     pub rows: Vec<(String, Vec<Option<f64>>)>,
+    pub format: Format,
     /// Hears the place of the cell that was chosen, counting along each row in turn.
     pub pick: Option<Pick>,
 }
 
-fn write(share: Option<f64>, decimals: usize) -> String {
-    share.map_or_else(|| "–".to_owned(), |share| words::percent(share, decimals))
-}
-
 impl Heat {
+    fn write(&self, share: Option<f64>, decimals: usize) -> String {
+        share.map_or_else(|| "–".to_owned(), |share| (self.format)(share, decimals))
+    }
+
     pub fn view(self) -> AnyView {
         let (title, pick, heat) = (self.title.clone(), self.pick.clone(), Arc::new(self));
         let for_table = heat.clone();
@@ -44,13 +45,14 @@ impl Heat {
 
     fn numbers(&self) -> AnyView {
         if self.pick.is_none() {
-            let rows = self.rows.iter().map(|(name, shares)| row(name, shares.iter().map(|&share| write(share, 1))));
+            let rows =
+                self.rows.iter().map(|(name, shares)| row(name, shares.iter().map(|&share| self.write(share, 1))));
             return table(&self.title, self.axes[..1].iter().chain(&self.columns), rows);
         }
         // A row for each cell, so that each can be chosen by keyboard.
         let line = |(row, column, share): (usize, usize, f64)| {
             let name = format!("{} → {}", self.rows[row].0, self.columns[column]);
-            picking_row(name, self.pick.clone(), row * self.columns.len() + column, [write(Some(share), 1)])
+            picking_row(name, self.pick.clone(), row * self.columns.len() + column, [self.write(Some(share), 1)])
         };
         table(&self.title, [self.axes.join(" → "), "Share".to_owned()], self.cells().map(line))
     }
@@ -91,9 +93,9 @@ impl Heat {
                 self.rows[row].0,
                 self.axes[1],
                 self.columns[column],
-                write(Some(share), 1)
+                self.write(Some(share), 1)
             );
-            let figure = Some(write(Some(share), 0))
+            let figure = Some(self.write(Some(share), 0))
                 .filter(|text| text_width(text) < cell)
                 .map(|text| label("middle", x + cell / 2.0, y, text));
             let pick = self.pick.as_ref().map(|_| row * self.columns.len() + column);

@@ -30,10 +30,14 @@ pub fn compact(value: f64, decimals: usize) -> String {
     }
 }
 
-/// From days since 1970.
-pub fn date(day: f64, _: usize) -> String {
+/// From days since 1970. Decimals bring the time of day.
+pub fn date(day: f64, decimals: usize) -> String {
     const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-    let date = js_sys::Date::new(&(day * 86_400_000.0).into());
+    let date = js_sys::Date::new(&(day * 86_400_000.0).round().into());
+    if decimals > 0 {
+        let month = MONTHS[date.get_utc_month() as usize % 12];
+        return format!("{} {month} {:02}:{:02}", date.get_utc_date(), date.get_utc_hours(), date.get_utc_minutes());
+    }
     format!(
         "{} {} ’{:02}",
         date.get_utc_date(),

@@ -14,7 +14,7 @@ const TOP: f64 = 30.0;
 const BELOW: f64 = 46.0;
 
 pub struct Axis {
-    pub title: &'static str,
+    pub title: String,
     pub format: Format,
     /// For one value, in a tooltip or the table.
     pub decimals: usize,
@@ -23,8 +23,8 @@ pub struct Axis {
 }
 
 impl Axis {
-    pub fn new(title: &'static str, format: Format, decimals: usize, holds: &[f64]) -> Self {
-        Self { title, format, decimals, holds: holds.to_vec() }
+    pub fn new(title: impl Into<String>, format: Format, decimals: usize, holds: &[f64]) -> Self {
+        Self { title: title.into(), format, decimals, holds: holds.to_vec() }
     }
 
     fn write(&self, value: f64) -> String {
@@ -41,6 +41,8 @@ pub enum Mark {
     Dots,
     /// A reference, with no tooltips.
     Guide,
+    /// An area, whose points go round its edge: along its lower side, and back along its upper.
+    Band,
     Columns,
     Stems,
 }
@@ -95,7 +97,7 @@ impl Plot {
         let rows = data.flat_map(|series| {
             series.points.iter().map(|&(x, y)| row(&series.name, [self.x.write(x), self.y.write(y)]))
         });
-        table(self.title, ["Series", self.x.title, self.y.title], rows)
+        table(self.title, ["Series", &self.x.title, &self.y.title], rows)
     }
 
     fn draw(&self, width: f64) -> AnyView {
@@ -118,8 +120,8 @@ impl Plot {
         let x = if self.x.decimals == 0 { x.whole() } else { x };
 
         let mut marks = vec![
-            label("axis", 0.0, 9.0, self.y.title.to_owned()),
-            label("axis middle", left.midpoint(width), bottom + 36.0, self.x.title.to_owned()),
+            label("axis", 0.0, 9.0, self.y.title.clone()),
+            label("axis middle", left.midpoint(width), bottom + 36.0, self.x.title.clone()),
         ];
         for tick in y.ticks() {
             marks.push(rule(if tick == 0.0 { "zero" } else { "grid" }, (left, y.at(tick)), (width, y.at(tick))));
@@ -147,7 +149,7 @@ impl Plot {
             );
             match series.mark {
                 Mark::Guide => ().into_any(),
-                Mark::Line => view! { <circle class="hover" data-tip=tip cx=cx cy=cy r=4 /> }.into_any(),
+                Mark::Line | Mark::Band => view! { <circle class="hover" data-tip=tip cx=cx cy=cy r=4 /> }.into_any(),
                 Mark::Dots => view! { <circle data-tip=tip cx=cx cy=cy r=3.5 /> }.into_any(),
                 Mark::Columns => {
                     view! { <rect data-tip=tip x=cx - column / 2.0 y=cy width=column height=zero - cy /> }.into_any()
@@ -157,9 +159,9 @@ impl Plot {
                 }
             }
         };
-        let line = matches!(series.mark, Mark::Line | Mark::Dots | Mark::Guide).then(|| {
+        let line = matches!(series.mark, Mark::Line | Mark::Dots | Mark::Guide | Mark::Band).then(|| {
             let path = line_path(series.points.iter().map(|&(at, value)| (x.at(at), y.at(value))));
-            view! { <path class="line" class:dashed=series.mark == Mark::Guide d=path /> }
+            view! { <path class:line=series.mark != Mark::Band class:dashed=series.mark == Mark::Guide d=path /> }
         });
         view! { <g class=series.class.clone()>{line}{series.points.iter().map(point).collect_view()}</g> }.into_any()
     }

@@ -4,14 +4,15 @@ use leptos::prelude::*;
 
 use super::scorecard::{running_odds, steps};
 use crate::domain::{Scorecard, words};
-use crate::ui::session::session;
 
-pub const MOST_COMPARED: usize = 4;
+const MOST_COMPARED: usize = 4;
 
-#[component]
-pub fn Comparison() -> impl IntoView {
-    let compared = session().compared;
-    move || {
+pub fn compare_button(compared: RwSignal<Vec<Scorecard>>, card: impl Fn() -> Option<Scorecard> + 'static) -> AnyView {
+    view! { <button disabled=move || MOST_COMPARED <= compared.read().len() on:click=move |_| compared.write().extend(card())>"Compare"</button> }.into_any()
+}
+
+pub fn comparison(compared: RwSignal<Vec<Scorecard>>, noun: &'static str) -> AnyView {
+    let view = move || {
         let cards = Some(compared.get()).filter(|cards| !cards.is_empty())?;
         let holds: Vec<f64> = cards.iter().flat_map(running_odds).collect();
         let one = |(index, card): (usize, &Scorecard)| {
@@ -22,7 +23,7 @@ pub fn Comparison() -> impl IntoView {
                         <strong>{words::chance(card.probability)}</strong>
                         <button class="link" aria-label=format!("Remove {} from the comparison", card.id) on:click=move |_| _ = compared.write().remove(index)>"Remove"</button>
                     </div>
-                    {steps(card, holds.clone())}
+                    {steps(card, noun, holds.clone())}
                 </div>
             }
         };
@@ -32,5 +33,6 @@ pub fn Comparison() -> impl IntoView {
                 <div class="columns four">{cards.iter().enumerate().map(one).collect_view()}</div>
             </section>
         })
-    }
+    };
+    view.into_any()
 }

@@ -3,18 +3,35 @@
 mod comparison;
 mod filters;
 mod list;
+pub mod next_period;
 mod scorecard;
 mod what_if;
 
+pub use comparison::{compare_button, comparison};
+pub use scorecard::steps;
+
 use leptos::prelude::*;
 
-use super::controls::bound;
+use super::controls::{bound, segments};
 use super::parts::{Folded, waiting};
 use super::session::session;
-use crate::domain::{Preset, Reading, words};
+use crate::domain::{Preset, Reading, Task, words};
 
 #[component]
 pub fn CustomersScreen() -> impl IntoView {
+    if untrack(|| session().task()) == Task::Propensity {
+        return next_period::view();
+    }
+    let looks_ahead = RwSignal::new(false);
+    view! {
+        <div class="row">{segments("View", vec![(false, "Journeys"), (true, Task::Propensity.label())], looks_ahead)}</div>
+        {move || if looks_ahead.get() { next_period::view() } else { Journeys().into_any() }}
+    }
+    .into_any()
+}
+
+#[component]
+fn Journeys() -> impl IntoView {
     let session = session();
     let selected = RwSignal::new(None::<String>);
     let has_horizon = Memo::new(move |_| {
@@ -50,7 +67,7 @@ pub fn CustomersScreen() -> impl IntoView {
                 <list::CustomerList selected />
                 <scorecard::ScorecardPanel selected />
             </div>
-            <comparison::Comparison />
+            {comparison(session.compared, "customer")}
         </Show>
         <Show when=move || has_horizon.get() != Some(false)>
             <Folded title="Settings"><div class="fields">{bound!(number, "Chance of converting within, in days", horizon_days)}</div></Folded>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::comparison::MOST_COMPARED;
+use super::comparison::compare_button;
 use super::what_if::WhatIfForm;
 use crate::chart::{Step, waterfall};
 use crate::domain::{Scorecard, WhatIf, log2_odds, probability_of, words};
@@ -28,9 +28,9 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
     let actual = card_of(session.follow(move || Some(Request::Scorecard(id()?, None))));
     let supposed = card_of(session.follow(move || Some(Request::Scorecard(id()?, Some(edit.get()?)))));
     let shown = Memo::new(move |_| supposed.get().or_else(|| actual.get()));
-    let compare = move |_| {
+    let compared = move || {
         let mark = if supposed.read_untracked().is_some() { ", changed" } else { "" };
-        session.compared.write().extend(shown.get_untracked().map(|card| Scorecard { id: card.id + mark, ..card }));
+        shown.get_untracked().map(|card| Scorecard { id: card.id + mark, ..card })
     };
     let summary = move || {
         let actual = actual.get()?;
@@ -42,11 +42,11 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
             <Show when=move || actual.read().is_some() fallback=|| view! { <h2>"Scorecard"</h2><p class="muted">"Choose a customer to see why they have their probability."</p> }>
                 <div class="card-head">
                     <h2>{move || actual.get().map(|card| card.id)}</h2>
-                    <button disabled=move || MOST_COMPARED <= session.compared.read().len() on:click=compare>"Compare"</button>
+                    {compare_button(session.compared, compared)}
                 </div>
                 {summary}
                 <h3>"From the average customer to this one"</h3>
-                {move || shown.get().map(|card| steps(&card, Vec::new()))}
+                {move || shown.get().map(|card| steps(&card, "customer", Vec::new()))}
                 <p class="muted">"+1 doubles the odds of converting, and −1 halves them."</p>
                 <Folded title="What if…" plain=true>{move || actual.get().map(|actual| view! { <WhatIfForm actual edit /> })}</Folded>
                 <h3>"The journey, and where the network looks"</h3>
@@ -105,8 +105,8 @@ pub fn running_odds(card: &Scorecard) -> Vec<f64> {
     waterfall_of(card).iter().map(|step| step.to).chain([log2_odds(card.average)]).collect()
 }
 
-/// `holds` are odds that the axis must reach.
-pub fn steps(card: &Scorecard, holds: Vec<f64>) -> AnyView {
+/// `noun` is what its person is called. `holds` are odds that the axis must reach.
+pub fn steps(card: &Scorecard, noun: &str, holds: Vec<f64>) -> AnyView {
     let first_touch = card.parts.len() - card.touches.len();
     let point = |name: &str, probability: f64| {
         let at = log2_odds(probability);
@@ -120,6 +120,9 @@ pub fn steps(card: &Scorecard, holds: Vec<f64>) -> AnyView {
             [part] if part >= first_touch => {
                 (card.parts[part].label.clone(), channel_colour(&card.touches[part - first_touch].channel))
             }
+            [part] if card.touches.is_empty() => {
+                (card.parts[part].label.clone(), if to < from { "c5" } else { "c0" }.to_owned())
+            }
             [part] => (card.parts[part].label.clone(), "rival".to_owned()),
             _ => (words::counted(parts.len() as f64, "other"), "c-rest".to_owned()),
         };
@@ -131,17 +134,19 @@ pub fn steps(card: &Scorecard, holds: Vec<f64>) -> AnyView {
         );
         BarRow { name, bars: vec![Bar { from, ..Bar::new(to, class, text) }] }
     };
-    let start =
-        point(if card.horizon_days.is_some() { "Average, no touches" } else { "Average customer" }, card.average);
+    let start = point(
+        &if card.horizon_days.is_some() { "Average, no touches".to_owned() } else { format!("Average {noun}") },
+        card.average,
+    );
     let middle = waterfall_of(card).into_iter().map(step);
     let chance = |odds: f64, _| words::chance(probability_of(odds));
     let bars = Bars {
-        title: "From the average customer to this one".to_owned(),
+        title: format!("From the average {noun} to this one"),
         headers: vec!["Step".to_owned(), "Effect on the odds".to_owned()],
         legend: Vec::new(),
         axis: "Chance of converting (log₂ odds)".to_owned(),
         format: chance,
-        rows: [start].into_iter().chain(middle).chain([point("This customer", card.probability)]).collect(),
+        rows: [start].into_iter().chain(middle).chain([point(&format!("This {noun}"), card.probability)]).collect(),
         linked: true,
         holds,
     };

@@ -11,13 +11,23 @@ pub use overview::reconciliation;
 
 use leptos::prelude::*;
 
+use super::controls::bound;
 use super::file_choice::FileButton;
 use super::parts::{Folded, notes};
 use super::session::session;
+use crate::domain::Task;
 use crate::protocol::Export;
 use channel_rules::ChannelRulesForm;
 use file_options::FileOptionsForm;
 use journey_rules::JourneyRulesForm;
+use overview::accounts;
+
+const KINDS: [(Task, &str); 4] = [
+    (Task::Attribution, "Journeys, for attribution"),
+    (Task::Factors, "Visitors, for factors"),
+    (Task::Propensity, "Events, for who converts next"),
+    (Task::Forecast, "Ad statistics, for a forecast"),
+];
 
 #[component]
 pub fn DataScreen() -> impl IntoView {
@@ -26,8 +36,8 @@ pub fn DataScreen() -> impl IntoView {
         let (label, removed) = (format!("Remove {name}"), name.clone());
         view! { <li class="chip">{name}<button aria-label=label on:click=move |_| session.remove_file(&removed)>"×"</button></li> }
     };
-    let notices =
-        Memo::new(move |_| session.results.read().as_ref().map(|results| results.notices.clone()).unwrap_or_default());
+    let notices = Memo::new(move |_| accounts(session).map(|accounts| accounts.notices).unwrap_or_default());
+    let has_journeys = Memo::new(move |_| matches!(session.task(), Task::Attribution | Task::Propensity));
     view! {
         <overview::Headline />
         <section class="card">
@@ -35,12 +45,13 @@ pub fn DataScreen() -> impl IntoView {
                 <h2>"Files and columns"</h2>
                 <div class="row">
                     <FileButton label="Add files" on_files=move |files| session.add_files(files) />
-                    <button disabled=move || session.results.read().is_none() title="Drop it with next month’s file for the same analysis" on:click=move |_| session.export(Export::Recipe(session.recipe.get_untracked().budget))>
+                    <button disabled=move || accounts(session).is_none() title="Drop it with next month’s file for the same analysis" on:click=move |_| session.export(Export::Recipe(session.recipe_json()))>
                         "Download recipe"
                     </button>
                 </div>
             </div>
             <ul class="row" aria-label="Open files">{move || session.files.get().into_iter().chain(session.model.get()).map(|open| file(open.name())).collect_view()}</ul>
+            <div class="fields">{bound!(select, "These files hold", task, KINDS)}</div>
             <preview::Previews />
         </section>
         <Show when=move || !notices.read().is_empty()>
@@ -51,8 +62,10 @@ pub fn DataScreen() -> impl IntoView {
         </Show>
         <overview::Reconciliation />
         <overview::Charts />
-        <Folded title="Channel rules"><ChannelRulesForm /></Folded>
-        <Folded title="Journey rules"><JourneyRulesForm /></Folded>
+        <Show when=move || has_journeys.get()>
+            <Folded title="Channel rules"><ChannelRulesForm /></Folded>
+            <Folded title="Journey rules"><JourneyRulesForm /></Folded>
+        </Show>
         <Folded title="File options"><FileOptionsForm /></Folded>
     }
 }

@@ -2,28 +2,60 @@
 
 use leptos::prelude::*;
 
-use crate::domain::{DataProfile, SetAside, Totals, ratio, words};
+use crate::domain::{DataProfile, SetAside, Task, Totals, ratio, words};
 use crate::protocol::Export;
 use crate::ui::charts::{Axis, Bar, Bars, Mark, Plot, Series, compact, date};
 use crate::ui::parts::{card, channel_colour, row, table, tile};
-use crate::ui::session::session;
+use crate::ui::session::{Session, session};
 
 const CHARTED_CHANNELS: usize = 12;
+
+/// What became of the files' rows.
+#[derive(Clone, PartialEq)]
+pub struct Accounts {
+    rows_read: u64,
+    set_aside: Vec<SetAside>,
+    pub notices: Vec<String>,
+}
+
+/// Attribution's, or else those of the study that the files are for.
+pub fn accounts(session: Session) -> Option<Accounts> {
+    let (rows_read, set_aside, notices) = match session.task() {
+        Task::Attribution => {
+            session.results.get().map(|all| (all.data.rows_read, all.set_aside.clone(), all.notices.clone()))
+        }
+        task => {
+            session.study(task).results.get().map(|all| (all.rows_read, all.set_aside.clone(), all.notices.clone()))
+        }
+    }?;
+    Some(Accounts { rows_read, set_aside, notices })
+}
+
+fn rows_used(rows_read: u64, set_aside: &[SetAside]) -> u64 {
+    rows_read - set_aside.iter().map(|rows| rows.rows).sum::<u64>()
+}
 
 #[component]
 pub fn Headline() -> impl IntoView {
     let session = session();
+    let headline = move || {
+        let Some(Accounts { rows_read, set_aside, .. }) = accounts(session) else {
+            return if session.is_busy() { "Reading your files" } else { "Your files have not been read yet" }
+                .to_owned();
+        };
+        let (used, read) = (rows_used(rows_read, &set_aside), words::counted(rows_read as f64, "row"));
+        match rows_read - used {
+            0 => format!("All {read} were used"),
+            aside => format!(
+                "{} of {read} were used, and {} set aside",
+                words::whole(used as f64),
+                words::whole(aside as f64)
+            ),
+        }
+    };
     let totals = Memo::new(move |_| session.results.read().as_ref().map(|results| results.data.clone()));
-    move || {
-        match totals.get() {
-        None => view! { <h1>{move || if session.is_working() { "Reading your files" } else { "Your files have not been read yet" }}</h1> }.into_any(),
-        Some(totals) => {
-            let rows = match totals.rows_set_aside {
-                0 => format!("All {} were used", words::counted(totals.rows_read as f64, "row")),
-                aside => format!("{} of {} were used, and {} set aside", words::whole(totals.rows_used as f64), words::counted(totals.rows_read as f64, "row"), words::whole(aside as f64)),
-            };
-            view! {
-                <h1 class="figures">{rows}</h1>
+    let tiles = |totals: Totals| {
+        view! {
                 <p class="lead">"Check the conversions and revenue against your own books before going on."</p>
                 <div class="tiles">
                     {tile("Conversions", words::whole(totals.conversions), format!("{} for every 100 customers", words::number(100.0 * ratio(totals.conversions, totals.customers), 1)))}
@@ -33,34 +65,30 @@ pub fn Headline() -> impl IntoView {
                     {tile("Customers", words::whole(totals.customers), "Converted or not")}
                     {tile("Touches", words::whole(totals.touches), format!("{} a customer", words::number(ratio(totals.touches, totals.customers), 1)))}
                 </div>
-            }
-            .into_any()
         }
-    }
-    }
+    };
+    view! { <h1 class="figures">{headline}</h1> {move || totals.get().map(tiles)} }
 }
 
 #[component]
 pub fn Reconciliation() -> impl IntoView {
     let session = session();
-    let accounts = Memo::new(move |_| {
-        session.results.read().as_ref().map(|results| (results.data.clone(), results.set_aside.clone()))
-    });
+    let accounts = Memo::new(move |_| accounts(session));
     move || {
-        let (totals, set_aside) = accounts.get()?;
+        let Accounts { rows_read, set_aside, .. } = accounts.get()?;
         Some(view! {
             <section class="card">
                 <div class="card-head">
                     <h2>"Every row accounted for"</h2>
-                    {(!set_aside.is_empty()).then(|| view! { <button on:click=move |_| session.export(Export::SetAsideRows)>"Download the lines set aside"</button> })}
+                    {(!set_aside.is_empty() && session.results.read().is_some()).then(|| view! { <button on:click=move |_| session.export(Export::SetAsideRows)>"Download the lines set aside"</button> })}
                 </div>
-                {reconciliation(&totals, &set_aside)}
+                {reconciliation(rows_read, &set_aside)}
             </section>
         })
     }
 }
 
-pub fn reconciliation(totals: &Totals, set_aside: &[SetAside]) -> AnyView {
+pub fn reconciliation(rows_read: u64, set_aside: &[SetAside]) -> AnyView {
     let count = |rows: u64| words::whole(rows as f64);
     let reason = |rows: &SetAside| {
         let lines: Vec<String> = rows.first_lines.iter().map(u64::to_string).collect();
@@ -71,10 +99,10 @@ pub fn reconciliation(totals: &Totals, set_aside: &[SetAside]) -> AnyView {
         )
     };
     let total = |name, rows| row(name, [count(rows), String::new()]);
-    let rows = [total("Used", totals.rows_used)]
+    let rows = [total("Used", rows_used(rows_read, set_aside))]
         .into_iter()
         .chain(set_aside.iter().map(reason))
-        .chain([total("Rows read", totals.rows_read)]);
+        .chain([total("Rows read", rows_read)]);
     view! { <div class="totalled">{table("Reconciliation", ["What became of them", "Rows", "Lines"], rows)}</div> }
         .into_any()
 }

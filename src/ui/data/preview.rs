@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::domain::{FilePreview, Layout, Recipe, Role};
+use crate::domain::{FilePreview, Layout, Recipe, Role, Task};
 use crate::ui::controls::select;
 use crate::ui::session::session;
 
@@ -10,7 +10,9 @@ use crate::ui::session::session;
 #[component]
 pub fn Previews() -> impl IntoView {
     let session = session();
+    let task = Memo::new(move |_| session.task());
     move || {
+        task.track();
         let mut previews = session.previews.get();
         previews.dedup_by(|a, b| a.headers == b.headers);
         previews.into_iter().map(|file| view! { <Preview file /> }).collect_view()
@@ -27,6 +29,8 @@ enum Use {
 #[component]
 fn Preview(file: FilePreview) -> impl IntoView {
     let session = session();
+    // Visitors and ad statistics have their columns on their own screens.
+    let has_roles = matches!(untrack(|| session.task()), Task::Attribution | Task::Propensity);
     // A misjudged layout is put right by giving a column a role of the other one.
     let switches: &[Role] = match file.layout {
         Layout::Events => &[Role::Path],
@@ -104,13 +108,13 @@ fn Preview(file: FilePreview) -> impl IntoView {
         });
     view! {
         <div class="card-head">
-            <h3>{file.name.clone()} " " <span class="muted">{file.layout.label()}</span></h3>
-            <div class="row">{sheets}{events}</div>
+            <h3>{file.name.clone()} " " <span class="muted">{has_roles.then(|| file.layout.label())}</span></h3>
+            <div class="row">{sheets}{events.filter(|_| has_roles)}</div>
         </div>
         <div class="scrolls" tabindex="0" role="group" aria-label=format!("Preview of {}", file.name)>
             <table class="preview">
                 <thead>
-                    <tr class="roles">{file.headers.iter().map(menu).collect_view()}</tr>
+                    {has_roles.then(|| view! { <tr class="roles">{file.headers.iter().map(menu).collect_view()}</tr> })}
                     <tr>{file.headers.iter().map(|header| view! { <th scope="col">{header.clone()}</th> }).collect_view()}</tr>
                 </thead>
                 <tbody>{file.rows.iter().map(cells).collect_view()}</tbody>

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::show_customers;
 use crate::chart::Link;
-use crate::domain::{Flow, MarkovChain, Paths, Route, Stop};
+use crate::domain::{Flow, MarkovChain, Paths, Route, Stop, words};
 use crate::ui::charts::{Flows, Heat, Pick};
 use crate::ui::session::Session;
 
@@ -57,6 +57,7 @@ pub fn transitions(chain: &MarkovChain, session: Session) -> AnyView {
         (from.as_ref().map_or("The start", Stop::label).to_owned(), targets.iter().map(share).collect())
     };
     let heat = Heat {
+        format: words::percent,
         title: "Where people go next".to_owned(),
         axes: ["From", "To"].map(str::to_owned),
         columns: targets.iter().map(|stop| stop.label().to_owned()).collect(),

@@ -2,19 +2,40 @@
 
 use leptos::prelude::*;
 
-use crate::domain::{Budget, CustomerRow, Dossier, ModelKind, Reading, Results, words};
+use crate::domain::{Attribution, Budget, CustomerRow, Dossier, ModelKind, Reading, Results, StudyResults, words};
 use crate::ui::budget::{plan, returns};
 use crate::ui::channels::{Measure, bridge, chart, finding, segments, tables, workings};
 use crate::ui::charts::date;
+use crate::ui::customers::next_period;
 use crate::ui::data::reconciliation;
 use crate::ui::parts::{card, notes, row, table};
 use crate::ui::paths::lists;
+use crate::ui::studies::ranked_table;
+use crate::ui::{factors, forecast};
 
 const LISTED_PATHS: usize = 6;
 const SPLITS: usize = 2;
 
 pub fn view(dossier: &Dossier) -> AnyView {
-    let Dossier { results, profile, breakdowns, paths, .. } = dossier;
+    let studies = dossier.studies.iter().map(|found| study(found, dossier));
+    dossier.attribution.iter().map(attribution).chain(studies).collect_view().into_any()
+}
+
+fn study(found: &StudyResults, dossier: &Dossier) -> AnyView {
+    let parts = [
+        found.factors.as_ref().map(factors::report),
+        found.propensity.as_ref().map(next_period::report),
+        found.forecast.as_ref().map(forecast::report),
+    ];
+    let ranked = dossier.ranked.iter().find(|(task, _)| *task == found.task());
+    let ranked = ranked.map(|(_, page)| card("The likeliest to convert", ranked_table(page, None)));
+    let rows = (reconciliation(found.rows_read, &found.set_aside), notes("Notices", &found.notices));
+    let rows = card(format!("{}: the data", found.task().label()), rows.into_any());
+    parts.into_iter().chain([ranked, Some(rows)]).flatten().collect_view().into_any()
+}
+
+fn attribution(dossier: &Attribution) -> AnyView {
+    let Attribution { results, profile, breakdowns, paths, .. } = dossier;
     let days = profile.daily_conversions.first().zip(profile.daily_conversions.last());
     let period = days
         .map(|(first, last)| format!(", {} to {}", date(first.0.into(), 0), date(last.0.into(), 0)))
@@ -44,7 +65,7 @@ pub fn view(dossier: &Dossier) -> AnyView {
         paths.as_ref().map(|paths| card("The commonest paths", lists::commonest(paths, LISTED_PATHS, None))),
         paths.as_ref().filter(|_| is_trusted).map(|paths| card("The paths most likely to convert", lists::likeliest(paths, lists::usual_support(paths), LISTED_PATHS, None))),
         (!dossier.customers.is_empty()).then(|| card("The open customers most likely to convert", customers(&dossier.customers))),
-        Some(card("Every row accounted for", view! { {reconciliation(&results.data, &results.set_aside)} {notes("Notices", &results.notices)} }.into_any())),
+        Some(card("Every row accounted for", view! { {reconciliation(results.data.rows_read, &results.set_aside)} {notes("Notices", &results.notices)} }.into_any())),
         Some(card("Method and limits", method(dossier))),
     ];
     view! {
@@ -77,7 +98,7 @@ fn customers(rows: &[CustomerRow]) -> AnyView {
     table("Open customers", ["Customer", "Chance", "Best next touch", "Chance after it"], rows.iter().map(line))
 }
 
-fn method(dossier: &Dossier) -> AnyView {
+fn method(dossier: &Attribution) -> AnyView {
     let results = &dossier.results;
     let mut lines = vec![format!(
         "The findings lead with the model “{}”. {}",

@@ -5,15 +5,14 @@ mod project;
 
 use leptos::html;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::bridge::to_json;
 use super::controls::{checkbox, input};
 use super::file_choice::{download, download_made, text_file};
 use super::glue;
 use super::parts::waiting;
-use super::session::{Session, session};
-use crate::domain::{BreakdownQuery, CustomerFilter, CustomerQuery, Dossier, words};
+use super::session::{Session, follow, session};
+use crate::domain::{Attribution, BreakdownQuery, CustomerFilter, CustomerQuery, Dossier, StudyResults, Task, words};
 use crate::protocol::{Answer, Request};
 
 const LISTED_CUSTOMERS: usize = 25;
@@ -22,20 +21,19 @@ const LISTED_CUSTOMERS: usize = 25;
 pub fn ReportScreen() -> impl IntoView {
     let session = session();
     let (title, with_ids) = (session.title, RwSignal::new(false));
-    let (dossier, latest, page) =
-        (RwSignal::new(None::<Dossier>), StoredValue::new(0_u32), NodeRef::<html::Article>::new());
-    Effect::new(move || {
-        let (begun, with_ids) = (known(session, with_ids.get()), with_ids.get());
-        *latest.write_value() += 1;
-        let number = latest.get_value();
-        dossier.set(None);
-        spawn_local(async move {
-            let whole = async { Some(completed(session, begun?, with_ids).await) }.await;
-            if latest.try_get_value() == Some(number) {
-                dossier.set(whole);
-            }
-        });
+    let page = NodeRef::<html::Article>::new();
+    let latest = follow(
+        move || Some((known(session, with_ids.get())?, with_ids.get())),
+        async move |(begun, with_ids)| Some((completed(session, begun, with_ids).await, with_ids)),
+    );
+    // Until the next is ready, one with ids must not be handed over as one without.
+    let dossier = Signal::derive(move || {
+        latest.get().filter(|(_, has_ids)| *has_ids == with_ids.get()).map(|(dossier, _)| dossier)
     });
+    let included = move |task: Task| {
+        checkbox(task.label(), move || session.recipe.read().runs(task), move |on| session.want(task, on))
+    };
+    let has_journeys = untrack(|| session.task()) == Task::Attribution;
     let name = move |ending: &str| format!("{}.{ending}", title.get_untracked());
     let json = move || dossier.with_untracked(to_json);
     let report = move |_| {
@@ -43,9 +41,9 @@ pub fn ReportScreen() -> impl IntoView {
             .into_iter()
             .for_each(|page| download_made(session, name("html"), glue::report_of(page.into(), title.get_untracked())))
     };
-    let is_unready = move || dossier.read().is_none() || session.is_working();
+    let is_unready = move || dossier.read().is_none() || session.is_busy();
     view! {
-        <Show when=move || session.results.read().is_some() fallback=|| waiting("Your report")>
+        <Show when=move || known(session, false).is_some() fallback=|| waiting("Your report")>
             <div class="columns unprinted">
                 <section class="card">
                     <h2>"Hand it over"</h2>
@@ -54,6 +52,7 @@ pub fn ReportScreen() -> impl IntoView {
                         {input("Title", "text", move || title.get(), move |text| title.set(Some(text).filter(|text| !text.trim().is_empty()).unwrap_or(title.get_untracked())))}
                         {checkbox("Include customer ids", move || with_ids.get(), move |on| with_ids.set(on))}
                     </div>
+                    {has_journeys.then(|| view! { <div class="row" role="group" aria-label="Also include"><span class="muted">"Also include:"</span>{Task::STUDIES.map(included)}</div> })}
                     <div class="row">
                         <button class="primary" disabled=is_unready on:click=report>"Download report"</button>
                         <button disabled=is_unready on:click=move |_| _ = window().print()>"Print or PDF"</button>
@@ -73,13 +72,21 @@ pub fn ReportScreen() -> impl IntoView {
 
 /// What the page already holds.
 fn known(session: Session, with_ids: bool) -> Option<Dossier> {
+    let studies =
+        session.studies.iter().filter_map(|study| study.results.get()).map(|results| StudyResults::clone(&results));
+    let mut dossier =
+        Dossier { attribution: known_attribution(session), studies: studies.collect(), ranked: Vec::new() };
+    let notices = dossier.attribution.iter_mut().flat_map(|all| &mut all.results.notices);
+    let notices = notices.chain(dossier.studies.iter_mut().flat_map(|study| &mut study.notices));
+    notices.filter(|_| !with_ids).for_each(|notice| *notice = words::without_ids(notice));
+    Some(dossier).filter(|dossier| dossier.attribution.is_some() || !dossier.studies.is_empty())
+}
+
+fn known_attribution(session: Session) -> Option<Attribution> {
     let mut results = session.results.get()?.as_ref().clone();
     results.budget = session.budget.get().ok().flatten();
-    if !with_ids {
-        results.notices.iter_mut().for_each(|notice| *notice = words::without_ids(notice));
-    }
     session.customers.track();
-    Some(Dossier {
+    Some(Attribution {
         results,
         profile: session.profile.get()?.as_ref().clone(),
         breakdowns: Vec::new(),
@@ -93,6 +100,17 @@ fn known(session: Session, with_ids: bool) -> Option<Dossier> {
 
 /// With what only the engine knows.
 async fn completed(session: Session, mut dossier: Dossier, with_ids: bool) -> Dossier {
+    if let Some(attribution) = &mut dossier.attribution {
+        complete_attribution(session, attribution, with_ids).await;
+    }
+    for task in dossier.studies.iter().map(StudyResults::task).filter(|&task| with_ids && task != Task::Forecast) {
+        let page = session.ranked(session.study(task), String::new(), 0, LISTED_CUSTOMERS).await;
+        dossier.ranked.extend(page.map(|page| (task, page)));
+    }
+    dossier
+}
+
+async fn complete_attribution(session: Session, dossier: &mut Attribution, with_ids: bool) {
     let attributes: Vec<Option<String>> =
         dossier.profile.attributes.iter().map(|(name, _)| Some(name.clone())).collect();
     for split in if attributes.is_empty() { vec![None] } else { attributes } {
@@ -112,5 +130,4 @@ async fn completed(session: Session, mut dossier: Dossier, with_ids: bool) -> Do
     if with_ids && let Some(Answer::Customers(page)) = session.ask(open).await {
         dossier.customers = page.rows;
     }
-    dossier
 }

@@ -4,40 +4,42 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
+use super::runner::Run;
 use super::{Activity, Session};
-use crate::domain::{Problem, Recipe};
-use crate::protocol::{Answer, Export, PROJECT_MODEL, Piece, Request, Unpacked};
+use crate::domain::{Problem, Recipe, Task};
+use crate::protocol::{Answer, Export, PROJECT_MODEL, Piece, Request, StudyAnswer, StudyRequest, Unpacked};
 use crate::ui::bridge::Failure;
 use crate::ui::file_choice::text_file;
 use crate::ui::glue;
 use crate::ui::route::Screen;
 
-/// What a reload opens again, unless it is the name of a kept project.
-const SAMPLE: &str = "sample";
-
 impl Session {
     /// Starts afresh on these files.
     pub fn open(self, files: Vec<File>) {
-        self.open_as(files, None);
+        self.open_as(files, Task::Attribution, None);
     }
 
     pub fn open_kept(self, project: File) {
-        self.open_as(vec![project.clone()], Some(project.name()));
+        self.open_as(vec![project.clone()], Task::Attribution, Some(project.name()));
     }
 
-    fn open_as(self, files: Vec<File>, reopens_as: Option<String>) {
+    /// `reopens_as` is what a reload opens again: the name of a kept project, or the task of a sample.
+    fn open_as(self, files: Vec<File>, task: Task, reopens_as: Option<String>) {
         self.unpack(files.clone(), move |unpacked| {
             self.files.set(Vec::new());
             self.model.set(None);
-            self.recipe.set(Recipe::default());
+            self.recipe.set(Recipe { task, ..Recipe::default() });
+            self.may_recognise.set_value(unpacked.recipe.is_none());
             self.compared.set(Vec::new());
-            let is_project = unpacked.model.as_ref().is_some_and(|model| model.name == PROJECT_MODEL);
+            let is_project = matches!(&files[..], [only] if only.name().ends_with(".touchstone"));
             self.take_in(&files, unpacked);
+            let task = untrack(|| self.task());
+            self.title.set(format!("{} report", task.label()));
             self.is_saved.set(is_project || reopens_as.is_some());
             _ = glue::set_open(reopens_as.as_deref());
             // After a reload, the address already names the screen.
             if Screen::current() == Screen::Start || reopens_as.is_none() {
-                Screen::Channels.show();
+                Screen::of(task).show();
             }
         });
     }
@@ -50,7 +52,7 @@ impl Session {
     fn unpack(self, files: Vec<File>, then: impl FnOnce(Unpacked) + 'static) {
         self.opening.update(|count| *count += 1);
         spawn_local(async move {
-            match self.engine.get_value().ask(&Request::Unpack, &files, |_| {}).await {
+            match self.runner.ask(&Request::Unpack, &files).await {
                 Ok(Answer::Unpacked(unpacked)) => then(unpacked),
                 Err(Failure::Problem(Problem { message, .. }) | Failure::Crash(message)) => {
                     self.refusal.set(Some(message))
@@ -91,11 +93,11 @@ impl Session {
         self.refusal.set(None);
         self.previews.set(Vec::new());
         self.forget_results();
+        self.update_studies(None);
         if untrack(|| self.has_files()) {
             self.analyse();
         } else {
-            self.cancel();
-            self.activity.set(Activity::Idle);
+            self.runner.close();
         }
     }
 
@@ -107,28 +109,42 @@ impl Session {
         self.files.get_untracked().into_iter().chain(self.model.get_untracked()).collect()
     }
 
-    pub fn open_sample(self) {
-        self.long_run(async move |run| {
-            let Answer::File { name, text } = self.ask_long(run, Request::Export(Export::Sample)).await? else {
-                return Ok(Activity::Idle);
+    pub fn open_sample(self, task: Task) {
+        self.runner.start(async move |run| {
+            let files = match task {
+                Task::Attribution => self.journey_sample(run).await?,
+                _ => match self.study(task).runner.ask(&StudyRequest::Sample(task), &[]).await? {
+                    StudyAnswer::File { name, text } if run.is_current() => {
+                        text_file(&name, &text).into_iter().collect()
+                    }
+                    _ => return Err(Failure::Cancelled),
+                },
             };
-            let mut files: Vec<File> = text_file(&name, &text).into_iter().collect();
-            for (path, name) in [("sample-spend.csv", "sample-spend.csv"), ("sample-model.json", PROJECT_MODEL)] {
-                files.push(
-                    glue::site_file(path, name)
-                        .await
-                        .map_err(|error| Failure::Problem(Problem::new(glue::message_of(&error))))?,
-                );
-            }
-            self.open_as(files, Some(SAMPLE.to_owned()));
+            self.open_as(files, task, Some(task.label().to_owned()));
             Ok(Activity::Idle)
         });
     }
 
+    async fn journey_sample(self, run: Run) -> Result<Vec<File>, Failure> {
+        let Answer::File { name, text } = self.ask_long(run, Request::Export(Export::Sample)).await? else {
+            return Err(Failure::Cancelled);
+        };
+        let mut files: Vec<File> = text_file(&name, &text).into_iter().collect();
+        for (path, name) in [("sample-spend.csv", "sample-spend.csv"), ("sample-model.json", PROJECT_MODEL)] {
+            let unfetched = |error| Failure::Problem(Problem::new(glue::message_of(&error)));
+            files.push(glue::site_file(path, name).await.map_err(unfetched)?);
+        }
+        Ok(files)
+    }
+
     /// After a reload. The user's own files are gone by then, unless they were kept.
     pub fn reopen(self) {
-        match glue::get_open().ok().flatten() {
-            Some(name) if name == SAMPLE => self.open_sample(),
+        let open = glue::get_open().ok().flatten();
+        let mut tasks = [Task::Attribution].into_iter().chain(Task::STUDIES);
+        if let Some(task) = tasks.find(|task| open.as_deref() == Some(task.label())) {
+            return self.open_sample(task);
+        }
+        match open {
             Some(name) => spawn_local(async move {
                 glue::kept_projects().await.into_iter().filter(|kept| kept.name() == name).for_each(|kept| self.open_kept(kept));
             }),
@@ -146,10 +162,10 @@ impl Session {
         with_data: bool,
         then: impl AsyncFnOnce(File) -> Result<(), String> + 'static,
     ) {
-        let budget = self.recipe.with_untracked(|recipe| recipe.budget.clone());
-        self.long_run(async move |run| {
+        let recipe = self.recipe_json();
+        self.runner.start(async move |run| {
             if let Answer::File { text, .. } =
-                self.ask_long(run, Request::Export(Export::Project { budget, with_data })).await?
+                self.ask_long(run, Request::Export(Export::Project { recipe, with_data })).await?
             {
                 let parts = js_sys::Array::of1(&text.into());
                 self.files.get_untracked().iter().filter(|_| with_data).for_each(|file| _ = parts.push(file));

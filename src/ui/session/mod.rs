@@ -1,6 +1,11 @@
 //! Everything that the screens share, and what the user can set going.
 
 mod files;
+mod runner;
+mod studies;
+
+pub use runner::{Activity, Progress, Runner, follow};
+pub use studies::Study;
 
 use std::sync::Arc;
 
@@ -8,45 +13,33 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
-use super::bridge::{Engine, Failure, to_json};
+use super::bridge::{Failure, to_json};
 use super::file_choice::{download, text_file};
 use super::route::Screen;
 use crate::decision;
 use crate::domain::{
     Budget, BudgetRecipe, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview, Findings, Outcome, Paths,
-    Problem, Quality, Recipe, Remedy, Results, Scorecard, Stage, Workings,
+    Problem, Quality, Recipe, Remedy, Results, Scorecard, Stage, Task, Workings,
 };
 use crate::protocol::{Answer, Event, Export, PROJECT_MODEL, Request, Scope};
+use runner::Run;
 
 /// A run that is expected to take longer than this waits for the user's word.
 const ASK_FIRST_SECONDS: f64 = 20.0;
 
-#[derive(Clone, PartialEq)]
-pub enum Activity {
-    Idle,
-    Working,
-    /// An experiment, or else training, and the seconds that it may take.
-    Asking(Option<Experiment>, f64),
-    Cancelled,
-    Failed(Problem),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Progress {
-    pub stage: Stage,
-    pub fraction: f64,
-    pub stage_started_ms: f64,
-}
-
 #[derive(Clone, Copy)]
 pub struct Session {
-    engine: StoredValue<Engine, LocalStorage>,
-    /// Counts long runs, so that a late word from an earlier one is ignored.
-    run: StoredValue<u32>,
+    /// Attribution's.
+    pub runner: Runner,
+    pub studies: [Study; 3],
+    /// The study whose screen is showing.
+    pub watched: RwSignal<Option<Task>>,
     /// Journeys, their side files and spend.
     pub files: RwSignal<Vec<File>, LocalStorage>,
     /// A saved model, which stands in for training.
     pub model: RwSignal<Option<File>, LocalStorage>,
+    /// Until the task has been settled, by the files or by the user.
+    may_recognise: StoredValue<bool>,
     /// How many sets of files are being checked before they open.
     pub opening: RwSignal<u32>,
     /// Whether closing the tab would lose nothing.
@@ -54,8 +47,6 @@ pub struct Session {
     /// Of the report and the project.
     pub title: RwSignal<String>,
     pub recipe: RwSignal<Recipe>,
-    pub activity: RwSignal<Activity>,
-    pub progress: RwSignal<Option<Progress>>,
     /// Something that happened beside the work, such as a restart of the engine.
     pub remark: RwSignal<Option<String>>,
     /// Why a file could not be opened or saved. What is open is unharmed.
@@ -84,21 +75,21 @@ pub fn session() -> Session {
 impl Session {
     pub fn new() -> Self {
         let (recipe, results) = (RwSignal::<Recipe>::default(), RwSignal::<Option<Arc<Results>>>::default());
-        let engine = StoredValue::new_local(Engine::new());
+        let runner = Runner::new("worker");
         // Once the first screen has been drawn.
-        request_animation_frame(move || engine.read_value().warm_up());
+        request_animation_frame(move || runner.engine.read_value().warm_up());
         Self {
-            engine,
-            run: StoredValue::new(0),
+            runner,
+            studies: Task::STUDIES.map(Study::new),
+            watched: RwSignal::default(),
             files: RwSignal::new_local(Vec::new()),
             model: RwSignal::new_local(None),
+            may_recognise: StoredValue::new(false),
             opening: RwSignal::default(),
             is_saved: RwSignal::default(),
-            title: RwSignal::new("Attribution report".to_owned()),
+            title: RwSignal::new(String::new()),
             refusal: RwSignal::default(),
             recipe,
-            activity: RwSignal::new(Activity::Idle),
-            progress: RwSignal::default(),
             remark: RwSignal::default(),
             stale: RwSignal::default(),
             previews: RwSignal::default(),
@@ -119,18 +110,39 @@ impl Session {
     }
 
     pub fn is_working(self) -> bool {
-        self.activity.with(|activity| *activity == Activity::Working) || self.opening.get() > 0
+        self.runner.is_working() || self.opening.get() > 0
+    }
+
+    /// Whether anything is running, a study included.
+    pub fn is_busy(self) -> bool {
+        self.is_working() || self.studies.iter().any(|study| study.runner.is_working())
+    }
+
+    pub fn task(self) -> Task {
+        self.recipe.read().task
     }
 
     /// Changes the recipe, and reruns what that affects.
     pub fn change(self, change: impl FnOnce(&mut Recipe)) {
         let mut recipe = self.recipe.get_untracked();
         change(&mut recipe);
-        if recipe != self.recipe.get_untracked() {
-            if recipe.for_training() != self.recipe.read_untracked().for_training() {
-                self.model.write().take_if(|model| model.name() == PROJECT_MODEL);
-            }
-            self.recipe.set(recipe);
+        self.change_to(recipe);
+    }
+
+    fn change_to(self, recipe: Recipe) {
+        let before = self.recipe.get_untracked();
+        if recipe == before {
+            return;
+        }
+        if recipe.for_training() != before.for_training() {
+            self.model.write().take_if(|model| model.name() == PROJECT_MODEL);
+        }
+        let reruns =
+            recipe.task != before.task || recipe.for_task(Task::Attribution) != before.for_task(Task::Attribution);
+        self.recipe.set(recipe);
+        self.is_saved.set(false);
+        self.update_studies(Some(&before));
+        if reruns {
             self.analyse();
         }
     }
@@ -141,6 +153,10 @@ impl Session {
         self.is_saved.set(false);
     }
 
+    pub fn recipe_json(self) -> String {
+        self.recipe.with_untracked(to_json)
+    }
+
     pub fn analyse(self) {
         self.start_analysis(false);
     }
@@ -148,34 +164,32 @@ impl Session {
     /// Goes ahead with what the user was asked about.
     pub fn confirm(self, experiment: Option<Experiment>) {
         match experiment {
-            Some(experiment) => self.long_run(async move |run| self.run_experiment(run, experiment).await),
+            Some(experiment) => self.runner.start(async move |run| self.run_experiment(run, experiment).await),
             None => self.start_analysis(true),
         }
     }
 
     pub fn experiment(self, experiment: Experiment) {
-        self.long_run(async move |run| match self.ask_long(run, Request::Estimate(Some(experiment))).await? {
+        self.runner.start(async move |run| match self.ask_long(run, Request::Estimate(Some(experiment))).await? {
             Answer::Seconds(seconds) if seconds > ASK_FIRST_SECONDS => Ok(Activity::Asking(Some(experiment), seconds)),
             _ => self.run_experiment(run, experiment).await,
         });
     }
 
     pub fn cancel(self) {
-        *self.run.write_value() += 1;
-        self.activity.set(Activity::Cancelled);
+        self.runner.cancel();
         if self.stale.get_untracked() {
             self.forget_results();
         }
-        spawn_local(async move { _ = self.engine.get_value().ask(&Request::Cancel, &[], |_| {}).await });
     }
 
     /// A quick question about the current analysis; `None` if it has been overtaken.
     pub async fn ask(self, request: Request) -> Option<Answer> {
-        let run = self.run.get_value();
-        let outcome = self.engine.get_value().ask(&request, &[], |_| {}).await;
+        let run = self.runner.latest();
+        let outcome = self.runner.ask(&request, &[]).await;
         let is_lost =
             matches!(outcome, Err(Failure::Crash(_) | Failure::Problem(Problem { remedy: Some(Remedy::Analyze), .. })));
-        if is_lost && run == self.run.get_value() && !untrack(|| self.is_working()) {
+        if is_lost && run.is_current() && !untrack(|| self.is_working()) {
             self.remark.set(Some(RESTARTED.to_owned()));
             self.analyse();
         }
@@ -184,28 +198,17 @@ impl Session {
 
     /// The answer to a question that changes. The last one stays on show until the next comes.
     pub fn follow(self, request: impl Fn() -> Option<Request> + 'static) -> ReadSignal<Option<Answer>> {
-        let (answer, latest) = (RwSignal::new(None), StoredValue::new(0_u32));
-        Effect::new(move || {
-            *latest.write_value() += 1;
-            let (Some(request), number) = (request(), latest.get_value()) else { return answer.set(None) };
-            spawn_local(async move {
-                let found = self.ask(request).await;
-                if latest.try_get_value() == Some(number) {
-                    answer.set(found);
-                }
-            });
-        });
-        answer.read_only()
+        follow(request, async move |request| self.ask(request).await)
     }
 
     pub fn export(self, export: Export) {
-        spawn_local(async move { self.ask(Request::Export(export)).await.into_iter().for_each(save) });
+        spawn_local(async move { self.ask(Request::Export(export)).await.into_iter().for_each(save_answer) });
     }
 
     /// With progress and Cancel.
     pub fn export_long(self, export: Export) {
-        self.long_run(async move |run| {
-            self.ask_long(run, Request::Export(export)).await.map(save).map(|()| Activity::Idle)
+        self.runner.start(async move |run| {
+            self.ask_long(run, Request::Export(export)).await.map(save_answer).map(|()| Activity::Idle)
         });
     }
 
@@ -219,25 +222,46 @@ impl Session {
         self.paths.set(None);
         self.workings.set(None);
         self.compared.set(Vec::new());
-        self.long_run(async move |run| {
+        if untrack(|| self.task()) != Task::Attribution {
+            self.forget_results();
+            return self.runner.close();
+        }
+        self.runner.start(async move |run| {
             let outcome = match self.run_analysis(run, confirmed).await {
-                Err(Failure::Crash(_)) if run == self.run.get_value() => {
+                Err(Failure::Crash(_)) if run.is_current() => {
                     self.remark.set(Some(RESTARTED.to_owned()));
                     self.run_analysis(run, confirmed).await
                 }
                 outcome => outcome,
             };
-            if outcome.is_err() && run == self.run.get_value() && self.stale.get_untracked() {
+            if outcome.is_err() && run.is_current() && self.stale.get_untracked() {
                 self.forget_results();
-                Screen::Data.show();
+                self.turn_to_study_or_data(run, &outcome).await;
             }
             outcome
         });
     }
 
-    async fn run_analysis(self, run: u32, confirmed: bool) -> Result<Activity, Failure> {
+    /// Files that were only just opened may be no journeys at all.
+    async fn turn_to_study_or_data(self, run: Run, outcome: &Result<Activity, Failure>) {
+        let is_misread = matches!(outcome, Err(Failure::Problem(Problem { remedy: Some(Remedy::Columns), .. })));
+        let is_untouched =
+            self.recipe.with_untracked(|recipe| recipe.columns.is_empty()) && self.may_recognise.get_value();
+        let task = if is_misread && is_untouched { self.recognise().await } else { None };
+        match task {
+            _ if !run.is_current() => {}
+            Some(task) => {
+                self.may_recognise.set_value(false);
+                self.change(|recipe| recipe.task = task);
+                Screen::of(task).show();
+            }
+            None => Screen::Data.show(),
+        }
+    }
+
+    async fn run_analysis(self, run: Run, confirmed: bool) -> Result<Activity, Failure> {
         let analyse = async |recipe: String, scope| self.ask_long(run, Request::Analyze { recipe, scope }).await;
-        let own_recipe = || to_json(&self.recipe.get_untracked());
+        let own_recipe = || self.recipe_json();
         let network = self.recipe.with_untracked(|recipe| recipe.network.resolve());
         if !confirmed && network.may_take_long() && self.model.read_untracked().is_none() {
             let Answer::Results(results) = analyse(own_recipe(), Scope::BeforeTraining).await? else {
@@ -257,7 +281,7 @@ impl Session {
         analyse(own_recipe(), Scope::Screens).await.map(|_| Activity::Idle)
     }
 
-    async fn run_experiment(self, run: u32, experiment: Experiment) -> Result<Activity, Failure> {
+    async fn run_experiment(self, run: Run, experiment: Experiment) -> Result<Activity, Failure> {
         if let Answer::Findings(found) = self.ask_long(run, Request::Run(experiment)).await? {
             self.findings.update(|findings| {
                 findings.retain(|old| std::mem::discriminant(old) != std::mem::discriminant(&found));
@@ -267,54 +291,14 @@ impl Session {
         Ok(Activity::Idle)
     }
 
-    /// `work` is told its run's number, and gives what the page is doing once it is over.
-    fn long_run(self, work: impl AsyncFnOnce(u32) -> Result<Activity, Failure> + 'static) {
-        *self.run.write_value() += 1;
-        let run = self.run.get_value();
-        self.activity.set(Activity::Working);
-        self.progress.set(None);
-        spawn_local(async move {
-            let activity = match work(run).await {
-                Ok(activity) => activity,
-                Err(Failure::Cancelled) => Activity::Cancelled,
-                Err(Failure::Problem(problem)) => Activity::Failed(problem),
-                Err(Failure::Crash(cause)) => Activity::Failed(Problem::new(format!(
-                    "The engine stopped, perhaps for lack of memory. Your files and settings are kept: try again, or use a shorter date range. ({cause})"
-                ))),
-            };
-            if run == self.run.get_value() {
-                self.activity.set(activity);
-            }
-        });
-    }
-
-    async fn ask_long(self, run: u32, request: Request) -> Result<Answer, Failure> {
-        let is_current = move || run == self.run.get_value();
-        let on_event = move |event| {
-            if is_current() {
-                self.take(event);
-            }
-        };
-        if !is_current() {
-            return Err(Failure::Cancelled);
-        }
-        let outcome = self.engine.get_value().ask(&request, &self.all_files(), on_event).await;
-        if is_current() { outcome } else { Err(Failure::Cancelled) }
+    async fn ask_long(self, run: Run, request: Request) -> Result<Answer, Failure> {
+        run.ask(&request, &self.all_files(), move |event| self.take(event)).await
     }
 
     fn take(self, event: Event) {
         match event {
-            Event::Progress(stage, fraction) => {
-                let going_on = self
-                    .progress
-                    .get_untracked()
-                    .filter(|last| last.stage == stage && last.fraction <= fraction + 0.01);
-                if stage == Stage::Training && going_on.is_none() {
-                    self.losses.set(Vec::new());
-                }
-                let stage_started_ms = going_on.map_or_else(js_sys::Date::now, |last| last.stage_started_ms);
-                self.progress.set(Some(Progress { stage, fraction, stage_started_ms }));
-            }
+            Event::Progress(Stage::Training, 0.0) => self.losses.set(Vec::new()),
+            Event::Progress(..) => {}
             Event::Epoch(loss) => self.losses.write().push(loss),
             Event::Files(previews) if self.previews.with_untracked(|shown| *shown != previews) => {
                 self.previews.set(previews)
@@ -343,10 +327,14 @@ impl Session {
     }
 }
 
-fn save(answer: Answer) {
+fn save_answer(answer: Answer) {
     if let Answer::File { name, text } = answer {
-        text_file(&name, &text).and_then(|file| download(&name, &file));
+        save(&name, &text);
     }
+}
+
+fn save(name: &str, text: &str) {
+    text_file(name, text).and_then(|file| download(name, &file));
 }
 
 const RESTARTED: &str = "The engine stopped unexpectedly and was restarted. Your files and settings were kept.";

@@ -1,58 +1,11 @@
-//! Each table of an analysis, with a row for each observation and its figures unrounded.
+//! Each table of an attribution, with a row for each observation and its figures unrounded.
 
+use super::cells::{Cell, Sheet, row, sheet};
 use crate::decision::bridge;
-use crate::domain::{Budget, Credit, DataProfile, Dossier, Findings, ModelKind, Paths, Results, Scores, Workings};
+use crate::domain::{Attribution, Budget, Credit, DataProfile, Findings, ModelKind, Paths, Results, Scores, Workings};
 
-pub(super) enum Cell {
-    Text(String),
-    Number(f64),
-    Share(f64),
-    /// Since 1970.
-    Day(i32),
-    Blank,
-}
-
-impl From<&str> for Cell {
-    fn from(text: &str) -> Self {
-        Self::Text(text.to_owned())
-    }
-}
-
-impl From<&String> for Cell {
-    fn from(text: &String) -> Self {
-        Self::Text(text.clone())
-    }
-}
-
-impl From<f64> for Cell {
-    fn from(value: f64) -> Self {
-        Self::Number(value)
-    }
-}
-
-impl<T: Into<Cell>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Blank, Into::into)
-    }
-}
-
-macro_rules! row {
-    ($($cell:expr),+ $(,)?) => { vec![$(Cell::from($cell)),+] };
-}
-
-pub(super) struct Sheet {
-    pub name: &'static str,
-    pub headers: Vec<&'static str>,
-    pub rows: Vec<Vec<Cell>>,
-}
-
-/// `headers` are separated by bars.
-fn sheet(name: &'static str, headers: &'static str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Sheet {
-    Sheet { name, headers: headers.split('|').collect(), rows: rows.into_iter().collect() }
-}
-
-pub(super) fn sheets(dossier: &Dossier) -> Vec<Sheet> {
-    let Dossier { results, profile, paths, workings, .. } = dossier;
+pub(super) fn sheets(dossier: &Attribution) -> Vec<Sheet> {
+    let Attribution { results, profile, paths, workings, .. } = dossier;
     let customers = dossier.customers.iter().map(|one| {
         let (channel, raised) =
             one.next_touch.as_ref().map(|(channel, chance)| (channel, Cell::Share(*chance))).unzip();
@@ -106,12 +59,12 @@ fn credit(results: &Results) -> Vec<Sheet> {
     ]
 }
 
-fn breakdowns(dossier: &Dossier) -> Vec<Sheet> {
+fn breakdowns(dossier: &Attribution) -> Vec<Sheet> {
     let segments = dossier.breakdowns.iter().flat_map(|(attribute, breakdown)| {
         breakdown.groups.iter().flat_map(move |(value, credit)| credit_rows(credit, || row![attribute.as_ref(), value]))
     });
     let periods = dossier.breakdowns.iter().take(1).flat_map(|(_, breakdown)| &breakdown.trend);
-    let trend = periods.flat_map(|(day, credit)| credit_rows(credit, || row![Cell::Day(*day)]));
+    let trend = periods.flat_map(|(day, credit)| credit_rows(credit, || row![Cell::Day(f64::from(*day))]));
     vec![
         sheet("Segments", "Attribute|Value|Channel|Conversions|Revenue", segments),
         sheet("Trend", "Period from|Channel|Conversions|Revenue", trend),
@@ -182,7 +135,7 @@ fn how_channels_work(workings: &Workings) -> Vec<Sheet> {
     ]
 }
 
-fn model(dossier: &Dossier) -> Vec<Sheet> {
+fn model(dossier: &Attribution) -> Vec<Sheet> {
     let score = |test: &str, name: &str, scores: &Scores| {
         row![test, name, scores.roc_auc, scores.pr_auc, scores.base_rate.map(Cell::Share), scores.log_loss]
     };
@@ -252,7 +205,7 @@ fn data(results: &Results, profile: &DataProfile) -> Vec<Sheet> {
         sheet(
             "Daily conversions",
             "Day|Conversions",
-            profile.daily_conversions.iter().map(|&(day, count)| row![Cell::Day(day), count]),
+            profile.daily_conversions.iter().map(|&(day, count)| row![Cell::Day(f64::from(day)), count]),
         ),
         sheet(
             "Journey length",

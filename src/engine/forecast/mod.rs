@@ -1,0 +1,24 @@
+//! Forecasts of each ad group: from a table or journeys to series, and from series to methods tested on their past.
+
+pub mod arima;
+mod baseline;
+mod boosted;
+mod combination;
+mod from_journeys;
+mod from_table;
+mod grid;
+mod least_squares;
+mod lstm;
+mod methods;
+mod panel;
+mod past;
+mod smoothing;
+mod summary;
+pub mod var;
+mod walk;
+
+pub use from_journeys::from_journeys;
+pub use from_table::{from_table, holds_statistics};
+pub use panel::Panel;
+pub use summary::forecast;
+pub use walk::{Plan, Walk, walk};

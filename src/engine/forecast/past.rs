@@ -1,0 +1,71 @@
+//! What is known at an origin, and the scale on which the methods see it.
+
+/// Each measure's values before an origin, the target first. A method is given nothing else.
+#[derive(Clone)]
+pub(super) struct Past {
+    pub measures: Vec<Vec<f64>>,
+    /// 1 where there is none, or too little of the series to show it.
+    pub season: usize,
+    /// A week, where the season is a day and several weeks are known.
+    pub long_season: Option<usize>,
+    pub horizon: usize,
+}
+
+impl Past {
+    pub fn target(&self) -> &[f64] {
+        &self.measures[0]
+    }
+
+    pub fn len(&self) -> usize {
+        self.measures[0].len()
+    }
+}
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+pub(super) fn deviation(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len().max(1) as f64).sqrt()
+}
+
+/// Each value less the one `lag` steps before it.
+pub(super) fn differences(values: &[f64], lag: usize) -> Vec<f64> {
+    values.iter().skip(lag).zip(values).map(|(value, before)| value - before).collect()
+}
+
+/// Standardises a measure, after taking logs if its swings grow with its level.
+#[derive(Clone, Copy)]
+pub(super) struct Scaling {
+    /// With logs: the least value that is taken as it stands, and what turns a median back into a mean.
+    logs: Option<(f64, f64)>,
+    mean: f64,
+    deviation: f64,
+}
+
+impl Scaling {
+    pub fn choose(values: &[f64], season: usize) -> Self {
+        let least = values.iter().copied().fold(f64::MAX, f64::min);
+        let logged: Vec<f64> = values.iter().map(|value| value.max(1.0).ln()).collect();
+        // The likelihood of the changes on either scale; the logs' has their Jacobian. Logs distort small counts.
+        let [plain, on_logs] = [values, &logged].map(|values| deviation(&differences(&differences(values, season), 1)));
+        let takes_logs = least >= 10.0 && on_logs.ln() + mean(&logged) < plain.ln() - 0.02;
+        let (logs, scaled) =
+            if takes_logs { (Some((least / 2.0, on_logs * on_logs / 8.0)), &logged[..]) } else { (None, values) };
+        Self {
+            logs,
+            mean: mean(scaled),
+            deviation: Some(deviation(scaled)).filter(|&deviation| deviation > 0.0).unwrap_or(1.0),
+        }
+    }
+
+    pub fn apply(&self, value: f64) -> f64 {
+        (self.logs.map_or(value, |(least, _)| value.max(least).ln()) - self.mean) / self.deviation
+    }
+
+    pub fn undo(&self, scaled: f64) -> f64 {
+        let value = scaled * self.deviation + self.mean;
+        self.logs.map_or(value, |(_, lift)| (value + lift).exp())
+    }
+}
