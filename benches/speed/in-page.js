@@ -30,6 +30,16 @@ export async function analyze(file, recipe) {
 }
 
 /**
+ * A study's results, with its seconds. They include the start of its engine.
+ * @param {File} file
+ * @param {object} recipe
+ */
+export async function study(file, recipe) {
+  const [{ analyze }, results] = [await site("touchstone"), {}];
+  return Object.assign(results, { seconds: await seconds(async () => Object.assign(results, await analyze([file], recipe))) });
+}
+
+/**
  * The seconds for each of several recipes in turn, once the file has been read.
  * @param {File} file
  * @param {object[]} recipes

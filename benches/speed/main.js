@@ -6,9 +6,10 @@ import { Bench } from "./harness.js";
 import { interaction } from "./interaction.js";
 import { markov } from "./markov.js";
 import { sizes } from "./sizes.js";
+import { factors, forecasts, propensity } from "./studies.js";
 import { cpuTraining, gpuTraining } from "./training.js";
 
-const GROUPS = { reading, "large-file": largeFile, "end-to-end": endToEnd, cpu: cpuTraining, webgpu: gpuTraining, markov, interaction, sizes };
+const GROUPS = { reading, "large-file": largeFile, "end-to-end": endToEnd, cpu: cpuTraining, webgpu: gpuTraining, markov, interaction, factors, propensity, forecasts, sizes };
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !(name in GROUPS));

@@ -27,6 +27,12 @@ pub fn brief(value: f64) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
 
+/// To three figures, for what is not known more exactly.
+pub fn rough(value: f64) -> String {
+    let unit = 10_f64.powf((value.abs().log10().floor() - 2.0).max(0.0));
+    whole((value / unit).round() * unit)
+}
+
 pub fn signed(value: f64, decimals: usize) -> String {
     let text = number(value, decimals);
     if text.starts_with('−') { text } else { format!("+{text}") }
@@ -120,6 +126,7 @@ mod tests {
     #[test]
     fn brief_numbers_keep_three_figures() {
         assert_eq!([0.0, 1200.4, 10.0, -0.01234, 2.5].map(brief), ["0", "1,200", "10", "−0.0123", "2.5"]);
+        assert_eq!([0.0, 14_458.0, 99.6].map(rough), ["0", "14,500", "100"]);
     }
 
     #[test]

@@ -78,9 +78,7 @@ impl Files {
     pub fn check_data(&self) -> Outcome<()> {
         let data = self.data();
         if data.is_empty() {
-            return Err(Problem::new(
-                "There is no file of journeys, visitors or ad statistics to analyse. Add one.",
-            ));
+            return Err(Problem::new("There is no file of journeys, visitors or ad statistics to analyse. Add one."));
         }
         let twin = |(index, input): (usize, &Input)| {
             data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))

@@ -52,7 +52,7 @@ pub fn App() -> impl IntoView {
                     <nav aria-label="Screens">{move || Screen::tabs(task.get()).into_iter().map(tab).collect_view()}</nav>
                 </Show>
                 <div class="tools">
-                    {move || device().map(|device| view! { <a class="chip" href=Screen::Model.address()>"Network on " {device}</a> })}
+                    {move || device().map(|device| view! { <a class="chip" title="Where the network runs" href=Screen::Model.address()><span class="unseen">"Network on "</span>{device}</a> })}
                     <Show when=move || screen.get() != Screen::Start>
                         <a class="button" href=Screen::Start.address()>"New analysis"</a>
                     </Show>

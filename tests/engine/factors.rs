@@ -36,7 +36,7 @@ fn both_models_recover_planted_effects_and_centre_them() {
         assert_close(gap("source", "Email", "Display"), 2.1, if model == "logistic" { 0.2 } else { 0.4 });
         assert_close(gap("device", "Mobile", "Desktop"), 0.4, 0.15);
         assert_close(gap("region", "North", "South"), 0.0, 0.12);
-        assert!(factor(&found, "landing_page: path level 1", "/blog").effect < 0.0);
+        assert!(factor(&found, "landing_page (section)", "/blog").effect < 0.0);
         for feature in &found.features {
             let mean = feature.values.iter().map(|one| one.visitors * one.effect).sum::<f64>() / found.visitors;
             assert_close(mean, 0.0, if model == "logistic" { 0.01 } else { 0.05 });
@@ -162,7 +162,7 @@ fn journeys_give_their_attributes_and_first_touch() {
     let found = factors(&shop(3_000, 1), json!({}));
     let mut names: Vec<&str> = found.features.iter().map(|feature| feature.name.as_str()).collect();
     names.sort_unstable();
-    assert_eq!(names, ["First channel", "First touch: time of day", "First touch: weekday", "device", "segment"]);
+    assert_eq!(names, ["First channel", "First touch (time of day)", "First touch (weekday)", "device", "segment"]);
     assert_eq!(found.visitors, 3_000.0);
 }
 

@@ -49,7 +49,7 @@ fn features_are_plain_counts_of_the_rows_in_each_window() {
     let (names, rows) = features(&log, json!({ "window_days": [7, 28] }));
     for (name, from, cell) in [
         ("Events in 28 days", "2026-10-18", ""),
-        ("Events with page “Pricing” in 7 days", "2026-11-08", ",Pricing"),
+        ("Pricing (page) in 7 days", "2026-11-08", ",Pricing"),
         ("Email touches in 28 days", "2026-10-18", ",Email,"),
         ("Conversions in 28 days", "2026-10-18", ",purchase,"),
     ] {
@@ -87,7 +87,7 @@ fn the_models_beat_counting_on_a_later_period() {
     assert!(auc(Ranker::Forest).min(auc(Ranker::Trees)) > auc(Ranker::Counting) + 0.05, "{:?}", found.test);
     assert!(auc(Ranker::Network) > 0.6);
     assert!(found.gains.iter().all(|(_, gains)| gains.is_sorted() && gains[0] == 0.0 && gains[20] == 1.0));
-    assert_eq!((found.cutoffs.last().unwrap().as_str(), found.test_cutoff.as_str()), ("2027-01-01", "2027-01-15"));
+    assert_eq!((found.cutoffs.last().unwrap().as_str(), found.test_cutoff.as_str()), ("2026-10-30", "2026-11-13"));
     assert_close(found.expected_converters / found.test_conversions, 1.0, 0.25);
 }
 
@@ -95,12 +95,12 @@ fn the_models_beat_counting_on_a_later_period() {
 fn weeks_start_on_monday_and_months_on_the_first() {
     let weekly =
         propensity(&log(1_500), json!({ "period": "week", "window_days": 28, "horizon_days": 14, "top_features": 5 }));
-    assert_eq!((weekly.test_cutoff.as_str(), weekly.windows, weekly.horizon), ("2027-01-11", vec![4], 2));
+    assert_eq!((weekly.test_cutoff.as_str(), weekly.windows, weekly.horizon), ("2026-11-09", vec![4], 2));
     assert!((1..=5).contains(&weekly.importance.len()));
     let monthly = propensity(&log(1_500), json!({ "period": "month", "window_days": 30, "horizon_days": 30 }));
     assert_eq!(
         (monthly.cutoffs, monthly.test_cutoff),
-        (vec!["2026-10-01".to_owned(), "2026-11-01".to_owned()], "2026-12-01".to_owned())
+        (vec!["2026-08-01".to_owned(), "2026-09-01".to_owned()], "2026-10-01".to_owned())
     );
 }
 
@@ -168,9 +168,9 @@ fn windows_that_cannot_work_get_their_cause() {
             json!({ "window_days": 140, "horizon_days": 14 }),
             "covers 150 days, which is too short for a window of 140 days",
         ),
-        (json!({ "cutoffs": ["2026-12-25"], "test_cutoff": "2027-01-01" }), "reach into the test"),
-        (json!({ "test_cutoff": "2027-01-25" }), "past the end of the log"),
-        (json!({ "cutoffs": ["soon"] }), "from 2026-09-01 to 2027-01-28"),
+        (json!({ "cutoffs": ["2026-10-25"], "test_cutoff": "2026-11-01" }), "reach into the test"),
+        (json!({ "test_cutoff": "2026-11-25" }), "past the end of the log"),
+        (json!({ "cutoffs": ["soon"] }), "from 2026-06-30 to 2026-11-26"),
     ] {
         assert_study_refused(&log(300), recipe(settings), cause);
     }

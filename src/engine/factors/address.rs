@@ -1,6 +1,6 @@
 //! A landing address as three features.
 
-pub(super) const LEVELS: [&str; 3] = ["domain", "path level 1", "path level 2"];
+pub(super) const LEVELS: [&str; 3] = ["domain", "section", "subsection"];
 
 /// The domain, and the path down to its first and second level. What an address lacks is blank.
 pub(super) fn levels(address: &str) -> [String; 3] {

@@ -85,7 +85,7 @@ impl Candidate {
         let feature = |what: &str, names: &[&str], place: fn(f64) -> f64| {
             let codes: Vec<u32> =
                 days.iter().map(|&day| if day.is_nan() { 0 } else { 1 + place(day) as u32 }).collect();
-            (format!("{name}: {what}"), Values::categories([""].iter().chain(names), &codes))
+            (format!("{name} ({what})"), Values::categories([""].iter().chain(names), &codes))
         };
         let weekday = feature("weekday", &WEEKDAYS, |day| day.rem_euclid(7.0));
         let features = vec![weekday, feature("time of day", &DAY_PARTS, |day| 4.0 * day.rem_euclid(1.0))];
@@ -103,7 +103,7 @@ fn numbers_the_rows(numbers: &[f32], distinct: usize) -> bool {
 fn address_features<'a>(name: &str, texts: impl Iterator<Item = &'a str>, codes: &[u32]) -> Vec<(String, Values)> {
     let split: Vec<[String; 3]> = texts.map(|text| address::levels(if is_missing(text) { "" } else { text })).collect();
     let feature = |(level, what): (usize, &str)| {
-        (format!("{name}: {what}"), Values::categories(split.iter().map(|levels| &levels[level]), codes))
+        (format!("{name} ({what})"), Values::categories(split.iter().map(|levels| &levels[level]), codes))
     };
     address::LEVELS.into_iter().enumerate().map(feature).collect()
 }

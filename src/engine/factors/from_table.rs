@@ -82,7 +82,7 @@ pub async fn from_table(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>
                 let codes: Vec<u32> = rows.iter().map(|&row| column.code(row as usize)).collect();
                 let mut candidate = Candidate::new(name, column.values.iter(), &codes, numbers, factors);
                 if is_customer && is_id(name) && is_chosen.is_none() {
-                    candidate.features = Err("the visitor's id");
+                    candidate.features = Err("the visitor’s id");
                 }
                 if is_id(name) && candidate.features.is_err() && (ids.is_none() || is_customer) {
                     ids = Some(column);

@@ -8,16 +8,16 @@ use crate::engine::Seed;
 
 const MOST_CASES: usize = 5_000;
 pub(super) const TERMS: [&str; 10] = [
-    "Recent level against the longer one",
+    "Level against lately",
     "Change in level",
     "Same step last season",
     "Usual shape of the season",
     "Shape of the last seasons",
     "Same step last week",
     "Same step in earlier weeks",
-    "Latest surprise, at short range",
-    "Latest surprise, at long range",
-    "Level against the long-run mean",
+    "Latest surprise, short range",
+    "Latest surprise, long range",
+    "Level against the long run",
 ];
 
 /// A series with running sums, so that any window's mean is quick.

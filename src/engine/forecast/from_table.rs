@@ -191,7 +191,8 @@ impl Groups {
         };
         for (index, column) in columns.into_iter().filter_map(|index| Some((index, texts[index].as_ref()?))) {
             let finer = groups.split_by(index, column, rows);
-            let is_named_group = suggests_group(&table.headers[index]) && (finer.names.len() > groups.names.len() || groups.used.is_empty());
+            let is_named_group = suggests_group(&table.headers[index])
+                && (finer.names.len() > groups.names.len() || groups.used.is_empty());
             if !sifts || is_named_group || cells(&finer.of_row) > cells(&groups.of_row) {
                 groups = finer;
             }

@@ -4,6 +4,7 @@ pub mod arima;
 mod baseline;
 mod boosted;
 mod combination;
+mod errors;
 mod from_journeys;
 mod from_table;
 mod grid;

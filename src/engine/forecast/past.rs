@@ -30,6 +30,11 @@ pub(super) fn deviation(values: &[f64]) -> f64 {
     (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len().max(1) as f64).sqrt()
 }
 
+/// What has never been negative is a count, and is never forecast below zero.
+pub(super) fn floor(values: &[f64]) -> f64 {
+    if values.iter().all(|&value| value >= 0.0) { 0.0 } else { f64::MIN }
+}
+
 /// Each value less the one `lag` steps before it.
 pub(super) fn differences(values: &[f64], lag: usize) -> Vec<f64> {
     values.iter().skip(lag).zip(values).map(|(value, before)| value - before).collect()

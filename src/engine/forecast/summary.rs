@@ -1,9 +1,10 @@
 //! Walks every series, and sums up its errors and its forecast.
 
+use super::errors::Errors;
 use super::methods::Fitted;
 use super::panel::{Panel, Series};
 use super::past::{deviation, mean};
-use super::walk::{Origin, Plan, Walk, walk};
+use super::walk::{Plan, Walk, walk, warm_up};
 use crate::domain::{Forecast, ForecastRecipe, Method, Outcome, Problem, SeriesForecast, largest_first, words};
 use crate::engine::table::time;
 use crate::engine::{Monitor, Seed};
@@ -32,17 +33,18 @@ pub async fn forecast(panel: &Panel, recipe: &ForecastRecipe, seed: Seed, monito
     let shown = (SHOWN_HORIZONS * horizon).max(3 * season).min(steps);
     let mut all = Vec::new();
     for (done, series) in panel.series.iter().enumerate() {
+        let scored = origins(series.values[0].len(), horizon, season, recipe);
         let plan = Plan {
             horizon,
             season,
             long_season: (grid.step_days < 1.0 && season == grid.season()).then_some(7 * season),
-            origins: origins(series.values[0].len(), horizon, season, recipe),
+            origins: warm_up(scored[0]).chain(scored.iter().copied()).collect(),
             methods: recipe.methods.clone(),
             seed,
         };
         let walk =
             walk(&series.values, &panel.known[series.start..], &plan, monitor.part(done, panel.series.len())).await;
-        all.push(summary(panel, series, &walk, shown));
+        all.push(summary(panel, series, &walk, scored[0], shown));
     }
     Ok(Forecast {
         target: panel.measures[0].clone(),
@@ -68,29 +70,17 @@ fn origins(count: usize, horizon: usize, season: usize, recipe: &ForecastRecipe)
     (first..=last).step_by(stride.unwrap_or(1)).chain([count]).collect()
 }
 
-fn summary(panel: &Panel, series: &Series, walk: &Walk, shown: usize) -> SeriesForecast {
+fn summary(panel: &Panel, series: &Series, walk: &Walk, first_scored: usize, shown: usize) -> SeriesForecast {
     let (values, known) = (&series.values[0], &panel.known[series.start..]);
-    let (tests, last) = (&walk.origins[..walk.origins.len() - 1], &walk.origins[walk.origins.len() - 1]);
+    let (earlier, last) = (&walk.origins[..walk.origins.len() - 1], &walk.origins[walk.origins.len() - 1]);
+    let tests = &earlier[earlier.partition_point(|origin| origin.step < first_scored)..];
     let (horizon, paused) = (last.forecasts[&Method::Combination].len(), known.len() - values.len());
-    let tested = last
-        .forecasts
-        .keys()
-        .filter(|method| !tests.is_empty() && tests.iter().all(|origin| origin.forecasts.contains_key(method)));
-    let errors: Vec<(Method, Errors)> =
-        tested.map(|&method| (method, Errors::new(method, tests, values, known, horizon))).collect();
-    let combined = errors
-        .iter()
-        .find(|(method, _)| *method == Method::Combination)
-        .map(|(_, errors)| errors)
-        .filter(|_| paused == 0);
-
+    let errors = Errors { origins: tests, values, known, horizon };
+    let tested = || {
+        last.forecasts.keys().copied().filter(|method| tests.iter().all(|origin| origin.forecasts.contains_key(method)))
+    };
     let forecast = if paused > 0 { vec![0.0; horizon] } else { last.forecasts[&Method::Combination].clone() };
     let total: f64 = forecast.iter().sum();
-    let floor = if values.iter().all(|&value| value >= 0.0) { 0.0 } else { f64::MIN };
-    let interval = |centre: f64, error: f64| {
-        let reach = error * quantile(tests.len().min(1 + (values.len() - tests[0].step) / horizon.div_ceil(3)));
-        [(centre - reach).max(floor), centre + reach]
-    };
     let whole: Vec<f64> = values.iter().copied().chain(std::iter::repeat_n(0.0, paused)).collect();
     let latest = |values: &[f64]| values[values.len().saturating_sub(2 * horizon)..].iter().sum::<f64>();
     let trees = walk
@@ -102,13 +92,8 @@ fn summary(panel: &Panel, series: &Series, walk: &Walk, shown: usize) -> SeriesF
         name: series.name.clone(),
         recommended: Method::Combination,
         history: whole[whole.len().saturating_sub(shown)..].to_vec(),
-        intervals: combined
-            .iter()
-            .flat_map(|errors| {
-                forecast.iter().zip(errors.smoothed(horizon)).map(|(&centre, error)| interval(centre, error))
-            })
-            .collect(),
-        total_interval: combined.and_then(|errors| Some(interval(total, errors.total?))),
+        intervals: if paused > 0 { Vec::new() } else { errors.intervals(&forecast) },
+        total_interval: errors.total_interval(total).filter(|_| paused == 0),
         forecast,
         total,
         previous_total: whole.len().checked_sub(horizon).map(|start| whole[start..].iter().sum()),
@@ -118,12 +103,11 @@ fn summary(panel: &Panel, series: &Series, walk: &Walk, shown: usize) -> SeriesF
             .map(|spend| latest(&series.values[spend]) / latest(values)),
         is_seasonal: walk.fit.is_seasonal,
         origins: tests.len(),
-        total_rmse: errors.iter().filter_map(|(method, errors)| Some((*method, errors.total?))).collect(),
+        total_rmse: tested().filter_map(|method| Some((method, errors.in_total(method)?))).collect(),
         skipped: walk.failures.iter().map(|(&method, &reason)| (method, reason.to_owned())).collect(),
-        rmse: errors
-            .into_iter()
-            .map(|(method, errors)| (method, errors.by_step))
-            .filter(|(_, by_step)| !by_step.is_empty())
+        rmse: tested()
+            .map(|method| (method, errors.by_step(method)))
+            .filter(|(_, errors)| !errors.is_empty())
             .collect(),
         weights: last.weights.clone(),
         note: note(panel, series, paused, tests.len()),
@@ -150,54 +134,6 @@ fn note(panel: &Panel, series: &Series, paused: usize, tests: usize) -> Option<S
     } else {
         return None;
     })
-}
-
-/// Student's t for 90%, closely, from so many independent errors.
-fn quantile(errors: usize) -> f64 {
-    let errors = errors as f64;
-    1.645 + 1.53 / errors + 1.42 / errors.powi(2) + 1.72 / errors.powi(3)
-}
-
-/// One method's RMSE.
-struct Errors {
-    /// As far ahead as any origin could be scored.
-    by_step: Vec<f64>,
-    total: Option<f64>,
-}
-
-impl Errors {
-    fn new(method: Method, origins: &[Origin], values: &[f64], known: &[bool], horizon: usize) -> Self {
-        let error = |origin: &Origin, ahead: usize| {
-            Some(
-                values.get(origin.step + ahead).filter(|_| known[origin.step + ahead])?
-                    - origin.forecasts[&method][ahead],
-            )
-        };
-        let rmse = |error: &dyn Fn(&Origin) -> Option<f64>| {
-            let squares: Vec<f64> = origins.iter().filter_map(error).map(|error| error * error).collect();
-            (!squares.is_empty()).then(|| mean(&squares).sqrt())
-        };
-        let in_total = |origin: &Origin| {
-            (origin.step + horizon <= values.len()).then(|| (0..horizon).filter_map(|ahead| error(origin, ahead)).sum())
-        };
-        Self {
-            by_step: (0..horizon).map_while(|ahead| rmse(&|origin| error(origin, ahead))).collect(),
-            total: rmse(&in_total),
-        }
-    }
-
-    /// Each step's, pooled with its neighbours', and never less than an earlier step's.
-    fn smoothed(&self, horizon: usize) -> impl Iterator<Item = f64> {
-        let last = self.by_step.len().checked_sub(1);
-        last.into_iter().flat_map(move |last| (0..horizon).map(move |ahead| (ahead.min(last), last))).scan(
-            0.0,
-            |largest: &mut f64, (ahead, last)| {
-                let reach = ahead.min(2);
-                *largest = largest.max(mean(&self.by_step[ahead - reach..=(ahead + reach).min(last)]));
-                Some(*largest)
-            },
-        )
-    }
 }
 
 /// None without a companion. A measure that never varies goes with nothing.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::combination;
 use super::methods::{DIVERGED, Fitted, LEARNT, SHORT_OF_SEASONS};
-use super::past::{Past, Scaling, deviation};
+use super::past::{Past, Scaling, deviation, floor};
 use super::smoothing::pattern;
 use crate::domain::Method;
 use crate::engine::{Monitor, Seed};
@@ -76,6 +76,12 @@ pub async fn walk(measures: &[Vec<f64>], known: &[bool], plan: &Plan, monitor: M
     walk
 }
 
+/// Origins before the first that is scored, from which the combination learns its first weights.
+pub(super) fn warm_up(first: usize) -> impl Iterator<Item = usize> {
+    let start = if first < 100 { first } else { (first as f64 / GROWTH_BETWEEN_FITS) as usize };
+    (start..first).step_by(((first - start) / 12) | 1)
+}
+
 impl Plan {
     fn wants(&self, method: Method) -> bool {
         self.methods.as_ref().is_none_or(|methods| methods.contains(&method))
@@ -131,8 +137,7 @@ impl Walk {
             _ => _ = self.failures.insert(Method::SeasonalNaive, SHORT_OF_SEASONS),
         }
         let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-        // What has never been negative is a count.
-        let floor = if values.iter().all(|&value| value >= 0.0) { 0.0 } else { f64::MIN };
+        let floor = floor(values);
         for (method, fitted) in &self.fit.methods {
             let unscaled = fitted
                 .forecast(&past)

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Schedule;
-use crate::domain::words;
 use crate::engine::journeys::Activity;
 
 /// The values that are counted, of all that the columns hold.
@@ -12,7 +11,7 @@ const MOST_VALUES: usize = 120;
 const FEWEST_CUSTOMERS: f64 = 10.0;
 /// In each window, before the counts of values: all events, and conversions.
 const TOTALS: usize = 2;
-const RECENCY: [&str; 3] = ["Days since the latest event", "Days since the first event", "Conversions so far"];
+const RECENCY: [&str; 3] = ["Days since last seen", "Days since first seen", "Conversions so far"];
 
 pub struct Windows {
     pub activity: Rc<Activity>,
@@ -33,7 +32,7 @@ impl Windows {
         let mut firsts = Vec::new();
         for (column, values) in &activity.columns {
             firsts.push(labels.len());
-            labels.extend(values.iter().map(|value| format!("Events with {column} {}", words::quoted(value))));
+            labels.extend(values.iter().map(|value| format!("{value} ({column})")));
         }
         let mut windows =
             Self { activity, schedule, firsts, places: vec![None; labels.len()], names: Vec::new(), normalises };

@@ -8,6 +8,7 @@ use super::shop::{FIRST_DAY, log_normal, pick};
 use crate::engine::Seed;
 use crate::engine::table::time;
 
+const START: f64 = FIRST_DAY - 63.0;
 const DAYS: usize = 150;
 /// Each page, and how often it is viewed when idle and when keen.
 const PAGES: [(&str, f64, f64); 7] = [
@@ -26,7 +27,7 @@ pub fn site_events(customers: usize, seed: Seed) -> String {
     let mut csv = "customer_id,timestamp,channel,event,page\n".to_owned();
     for customer in 1..=customers {
         let (habit, mut is_keen, mut has_bought) = (log_normal(0.03, 0.9, random).min(0.5), false, false);
-        for day in (0..DAYS).map(|day| FIRST_DAY + day as f64) {
+        for day in (0..DAYS).map(|day| START + day as f64) {
             is_keen ^= random.random_bool(if is_keen {
                 0.035
             } else if has_bought {

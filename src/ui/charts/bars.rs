@@ -88,7 +88,7 @@ impl Bars {
         let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| text_width(text)).fold(0.0, f64::max);
         let is_narrow = width < NARROW;
         let left =
-            if is_narrow { 14.0 } else { widest(&mut self.rows.iter().map(|row| &row.name)).min(0.36 * width) + 16.0 };
+            if is_narrow { 14.0 } else { widest(&mut self.rows.iter().map(|row| &row.name)).min(0.42 * width) + 16.0 };
         let texts = widest(&mut self.rows.iter().flat_map(|row| &row.bars).map(|bar| &bar.text));
         // Charts that share an axis must also share its length.
         let right = width - if self.holds.is_empty() { texts.clamp(14.0, 0.45 * width) } else { 112.0 } - 10.0;

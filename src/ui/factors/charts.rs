@@ -36,6 +36,10 @@ pub fn strongest(features: &[Feature]) -> AnyView {
 }
 
 fn boxed([least, from, median, to, most]: Percentiles, class: &str, text: String) -> Bar {
+    // Logistic regression gives everyone with a value the same effect, which is a bar and not a box.
+    if most - least < 1e-9 {
+        return Bar::new(median, class, text);
+    }
     Bar { from, interval: Some([least, most]), median: Some(median), ..Bar::new(to, format!("{class} box"), text) }
 }
 
@@ -59,10 +63,9 @@ pub fn values(feature: &Feature) -> AnyView {
         (factor.value.clone(), boxed(factor.percentiles, colour(factor.effect), write(factor.effect)))
     };
     let bars = feature.values.iter().filter(|factor| factor.visitors > fewest).map(bar);
-    explained(
-        BOXES,
-        Bars::simple(&format!("Effects within {}", feature.name), ["Value", EFFECT], words::number, bars).view(),
-    )
+    let chart = Bars::simple(&format!("Effects within {}", feature.name), ["Value", EFFECT], words::number, bars);
+    let has_boxes = chart.rows.iter().any(|row| row.bars[0].median.is_some());
+    if has_boxes { explained(BOXES, chart.view()) } else { chart.view() }
 }
 
 pub fn rates(feature: &Feature) -> AnyView {

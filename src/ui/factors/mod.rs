@@ -81,10 +81,8 @@ fn explorer(factors: Arc<Factors>, hidden: RwSignal<Vec<String>>, chosen: RwSign
             <div class="card-head"><h2>"Within one feature"</h2>{menu}</div>
             {move || within().map(|feature| (charts::values(&feature), charts::rates(&feature)))}
         </section>
-        <div class="columns tops">
-            {card(charts::SPREAD, (move || charts::features(&visible())).into_any())}
-            {card(TESTED, scores_table(&factors.test))}
-        </div>
+        {card(charts::SPREAD, (move || charts::features(&visible())).into_any())}
+        {card(TESTED, scores_table(&factors.test))}
     }
     .into_any()
 }

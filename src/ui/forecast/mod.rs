@@ -70,9 +70,11 @@ pub fn report(forecast: &Forecast) -> AnyView {
 /// "24 hours".
 fn steps(forecast: &Forecast, count: usize) -> String {
     let nouns = [(1.0 / 24.0, "hour"), (1.0, "day"), (7.0, "week"), (30.4375, "month")];
-    let noun =
-        nouns.into_iter().find(|(days, _)| (days - forecast.step_days).abs() < 1e-6).map_or("step", |(_, noun)| noun);
-    words::counted(count as f64, noun)
+    let noun = nouns.into_iter().find(|(days, _)| (days - forecast.step_days).abs() < 1e-6);
+    noun.map_or_else(
+        || words::duration(86_400.0 * forecast.step_days * count as f64),
+        |(_, noun)| words::counted(count as f64, noun),
+    )
 }
 
 fn sentences(forecast: &Forecast) -> (String, String) {
@@ -87,7 +89,7 @@ fn sentences(forecast: &Forecast) -> (String, String) {
         _ => format!("That is about the same as in the last {period}. "),
     };
     (
-        format!("{}: expect about {} in the next {period}", capitalised(&forecast.target), words::brief(total)),
+        format!("{}: expect about {} in the next {period}", capitalised(&forecast.target), words::rough(total)),
         change + "It assumes that bids and budgets go on as they have.",
     )
 }
@@ -104,7 +106,7 @@ fn tiles(forecast: &Forecast) -> AnyView {
     let gain = (rival > 0.0).then(|| format!("{}%", words::signed(100.0 * (own / rival - 1.0), 0)));
     view! {
         <div class="tiles">
-            {tile("Series", words::whole(forecast.series.len() as f64), format!("In steps of {}", words::duration(86_400.0 * forecast.step_days).replace("60 minutes", "an hour").replace("24 hours", "a day")))}
+            {tile("Series", words::whole(forecast.series.len() as f64), format!("In steps of {}", steps(forecast, 1)))}
             {tile("Season", if forecast.season > 1 { steps(forecast, forecast.season) } else { "None".to_owned() }, format!("Seen in {} of them", forecast.series.iter().filter(|series| series.is_seasonal).count()))}
             {tile("Error on the past", or_dash(gain), format!("Against “{}”", naive.label()))}
         </div>

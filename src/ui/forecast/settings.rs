@@ -22,8 +22,8 @@ pub fn view() -> AnyView {
     let body = view! {
         {column_menus(session().study(Task::Forecast), &PARTS, reassign)}
         <div class="fields">
-            {bound!(optional, "Steps ahead", forecast.horizon)}
-            {bound!(optional, "Steps in a season", forecast.season)}
+            {bound!(optional, "Steps ahead (blank to detect)", forecast.horizon)}
+            {bound!(optional, "Steps in a season (blank to detect)", forecast.season)}
             {bound!(select, "Forecast", forecast.from, sources)}
         </div>
     };
