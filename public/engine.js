@@ -48,6 +48,8 @@ class Connection {
   #worker;
   /** Messages sent before the worker listens would be lost. @type {object[] | null} */
   #queued = [];
+  /** WebKit fails to start a worker whose address is revoked at once. */
+  #url = "";
   isOpen = true;
 
   /** @param {Build} build */
@@ -63,9 +65,8 @@ class Connection {
     const source = `${script}
       onunhandledrejection = (event) => postMessage({ crash: String(event.reason) });
       onmessage = (message) => wasm_bindgen({ module_or_path: message.data });`;
-    const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    this.#worker = new Worker(url, { name: this.build });
-    URL.revokeObjectURL(url);
+    this.#url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    this.#worker = new Worker(this.#url, { name: this.build });
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
@@ -91,6 +92,7 @@ class Connection {
   close(reason) {
     this.isOpen = false;
     this.#worker?.terminate();
+    URL.revokeObjectURL(this.#url);
     for (const { reject } of this.#pending.values()) reject(reason);
     this.#pending.clear();
   }

@@ -58,7 +58,7 @@ async function install() {
  * @param {Request} request
  */
 async function reloadsTheOnlyTab({ mode, cache }) {
-  if (mode !== "navigate" || cache !== "no-cache") return false;
+  if (mode !== "navigate" || !["no-cache", "reload"].includes(cache)) return false;
   const tabs = await scope.clients.matchAll({ type: "window", includeUncontrolled: true });
   return tabs.filter(({ url }) => url.startsWith(scope.registration.scope)).length <= 1;
 }

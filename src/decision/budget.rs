@@ -35,7 +35,7 @@ pub fn budget(results: &Results, recipe: &BudgetRecipe) -> Outcome<Option<Budget
         }
     };
     let total = recipe.total.unwrap_or_else(|| spend.values().sum());
-    let bounds = bounds(&spend, total, recipe)?;
+    let bounds = bounds(&spend, total, recipe, results.direct.as_ref())?;
     let channels: Vec<(&String, &f64)> = spend.iter().collect();
     let by_credit = allocate(&bounds, total, |channel, level| level * credit[channels[channel].0]);
     // At the best split, one more unit of money buys as much in every channel that is free to move.
@@ -60,7 +60,12 @@ fn basis<'a>(results: &'a Results, recipe: &BudgetRecipe) -> Result<(&'a Respons
     Ok((responses, &credit.conversions))
 }
 
-fn bounds(spend: &ByChannel<f64>, total: f64, recipe: &BudgetRecipe) -> Outcome<Vec<[f64; 2]>> {
+fn bounds(
+    spend: &ByChannel<f64>,
+    total: f64,
+    recipe: &BudgetRecipe,
+    direct: Option<&String>,
+) -> Outcome<Vec<[f64; 2]>> {
     let of_channel = |(channel, &present): (&String, &f64)| {
         let limits = recipe.limits.get(channel).copied().unwrap_or_default();
         let [least, most] = [-1.0, 1.0].map(|sign| (present * (1.0 + sign * recipe.most_change)).max(0.0));
@@ -71,6 +76,8 @@ fn bounds(spend: &ByChannel<f64>, total: f64, recipe: &BudgetRecipe) -> Outcome<
             }
             (Some(floor), cap) => Ok([floor, cap.unwrap_or(most.max(floor))]),
             (None, Some(cap)) => Ok([least.min(cap), cap]),
+            // Nobody can buy more Direct visits.
+            (None, None) if Some(channel) == direct => Ok([present; 2]),
             (None, None) => Ok([least, most]),
         }
     };

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+/// The name that the page gives to spend that was pasted.
+pub const PASTED_SPEND: &str = "pasted-spend.csv";
+
 use super::{ByChannel, ModelKind};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

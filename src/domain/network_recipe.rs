@@ -136,6 +136,12 @@ impl Hyperparameters {
         {
             require((0.0..1.0).contains(&value), &format!("network.{key}"), "at least 0 and below 1")?;
         }
+        let fits = self.layers * self.hidden * self.batch <= 2_000_000;
+        require(
+            fits,
+            "network.batch",
+            "lower: layers × hidden × batch can be at most 2 million, to fit in a browser tab",
+        )?;
         require(self.learning_rate > 0.0 && self.learning_rate <= 1.0, "network.learning_rate", "above 0 and at most 1")
     }
 

@@ -48,6 +48,9 @@ impl Role {
         Self::Spend,
     ];
 
+    /// Any of these names a touch's channel.
+    pub const CHANNELS: [Self; 3] = [Self::Channel, Self::Source, Self::Medium];
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Customer => "Customer",

@@ -42,9 +42,9 @@ pub fn percent(share: f64, decimals: usize) -> String {
     number(share * 100.0, decimals) + "%"
 }
 
-/// A small chance keeps two figures, so that it does not read as none.
+/// A small chance keeps two figures, so that it does not read as none, and a large one never reads as certain.
 pub fn chance(probability: f64) -> String {
-    percent(probability, (-1.0 - probability.log10().floor()).clamp(1.0, 4.0) as usize)
+    percent(probability.min(0.999), (-1.0 - probability.log10().floor()).clamp(1.0, 4.0) as usize)
 }
 
 /// "1 row", "2,000 rows".
@@ -97,6 +97,13 @@ pub fn without_ids(message: &str) -> String {
     pieces.fold(start, |text, piece| text + "(id withheld)" + piece.split_once('›').map_or("", |(_, after)| after))
 }
 
+/// Recipe keys, in brackets and backticks, are for people who script.
+pub fn without_keys(message: &str) -> String {
+    let mut pieces = message.split(" (`");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| text + piece.split_once(')').map_or(piece, |(_, after)| after)).replace('`', "")
+}
+
 /// "40 minutes", "3 hours", "12 days".
 pub fn duration(seconds: f64) -> String {
     let (unit, noun) = [(86_400.0, "day"), (3_600.0, "hour"), (60.0, "minute")]
@@ -131,13 +138,18 @@ mod tests {
 
     #[test]
     fn small_chances_keep_two_figures() {
-        assert_eq!([1.0, 0.074, 0.0052, 0.00043].map(chance), ["100.0%", "7.4%", "0.52%", "0.043%"]);
+        assert_eq!([1.0, 0.074, 0.0052, 0.00043].map(chance), ["99.9%", "7.4%", "0.52%", "0.043%"]);
     }
 
     #[test]
     fn clipped_names_can_still_be_told_apart() {
         assert_eq!(clipped("Prospecting, week 12", 12), "Prospec…k 12");
         assert_eq!(clipped("Видео", 5), "Видео");
+    }
+
+    #[test]
+    fn keys_in_brackets_go_and_others_lose_their_marks() {
+        assert_eq!(without_keys("Choose one (`a.b`: `c`), or set `seed` (any)."), "Choose one, or set seed (any).");
     }
 
     #[test]

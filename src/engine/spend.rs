@@ -1,12 +1,13 @@
 //! Spend files: what was paid under each name, and the channel that the name means.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use super::journeys::channel_kinds::can_be_bought;
-use super::journeys::{Clock, Journeys, Numbers, ruled_name};
+use super::journeys::channel_kinds::{can_be_bought, words_of};
+use super::journeys::{Clock, Journeys, ruled_name};
 use super::table::text::{fold, squash, tidy};
-use super::table::{Column, Table, TextColumn, TimeColumn};
-use crate::domain::{ChannelRules, Outcome, Problem, Recipe, Remedy, Role, SpendLine, words};
+use super::table::{Column, Numbers, Table, TextColumn, TimeColumn, time};
+use crate::domain::{ChannelRules, Outcome, PASTED_SPEND, Problem, Recipe, Remedy, Role, SpendLine, words};
 
 /// `logs` may settle whether the day or the month comes first.
 pub fn read(
@@ -17,7 +18,10 @@ pub fn read(
 ) -> Outcome<(Vec<SpendLine>, Vec<String>)> {
     let peers: Vec<&TimeColumn> = logs.iter().chain(tables).filter_map(|table| table.times(Role::Time)).collect();
     let (mut by_name, mut seen, mut notices) = (BTreeMap::<String, SpendLine>::new(), BTreeSet::new(), Vec::new());
-    for table in tables {
+    // What was pasted goes last, and replaces what the files say of its channels.
+    let (pasted, files): (Vec<&Table>, Vec<&Table>) = tables.iter().partition(|table| table.name == PASTED_SPEND);
+    let mut replaced = BTreeSet::new();
+    for table in files.into_iter().chain(pasted) {
         let in_file = |problem: Problem| problem.in_file(&table.name);
         let lacks = |what: &str| in_file(Problem::new(format!("No column holds {what}.")).with(Remedy::Columns));
         let amounts = table.text(Role::Spend).ok_or_else(|| lacks("amounts of spend (`columns.spend`)"))?;
@@ -26,8 +30,10 @@ pub fn read(
         let days = table.times(Role::Time).map(|times| times.days(recipe.file.date_order, &peers));
         let days = days.transpose().map_err(in_file)?;
         let period = journeys.span.start.floor()..journeys.span.end.floor() + 1.0;
-        // A month's spend may be dated before a log that begins inside that month.
-        let daily = days.filter(|days| journeys.clock == Clock::Calendar && is_daily(days));
+        let dated = days.filter(|_| journeys.clock == Clock::Calendar);
+        let step = dated.and_then(step_of);
+        let daily = dated.filter(|_| step == Some(1.0));
+        let share = |row: usize| dated.zip(step).map_or(1.0, |(days, step)| share_in(&period, days[row], step));
 
         let mut left_out = BTreeMap::<&str, f64>::new();
         for row in 0..table.rows {
@@ -35,7 +41,7 @@ pub fn read(
                 table.columns.iter().filter_map(Column::as_text).map(|cells| cells.get(row)).collect();
             let fault = match amounts.get(row) {
                 None => "an amount that is not a number",
-                _ if daily.is_some_and(|days| !period.contains(&days[row])) => "a day outside the journeys’ period",
+                _ if share(row) == 0.0 => "a day outside the journeys’ period",
                 _ if !seen.insert((days.map(|days| days[row].to_bits()), cells)) => "a repeat of another row",
                 Some(amount) => {
                     let name = name_of(&names, row);
@@ -44,7 +50,12 @@ pub fn read(
                         name: name.clone(),
                         amount: 0.0,
                     };
-                    by_name.entry(fold(&name)).or_insert_with(line).amount += amount;
+                    if let Some(channel) = (table.name == PASTED_SPEND).then(line).and_then(|line| line.channel)
+                        && replaced.insert(channel.clone())
+                    {
+                        by_name.retain(|_, line| line.channel.as_ref() != Some(&channel));
+                    }
+                    by_name.entry(fold(&name)).or_insert_with(line).amount += amount * share(row);
                     continue;
                 }
             };
@@ -54,6 +65,12 @@ pub fn read(
         notices.extend(left_out.iter().map(|(fault, &rows)| {
             format!("{}: Left out {} of spend: {fault}.", table.name, words::counted(rows, "row"))
         }));
+        if (0..table.rows).map(share).any(|share| share > 0.0 && share < 1.0) {
+            notices.push(format!(
+                "{}: Spend for a week or month that the journeys cover in part is counted in proportion.",
+                table.name
+            ));
+        }
         let covered: BTreeSet<i64> =
             daily.into_iter().flatten().filter(|day| period.contains(day)).map(|&day| day as i64).collect();
         if daily.is_some() && (covered.len() as f64) < 0.8 * (period.end - period.start) {
@@ -69,9 +86,21 @@ pub fn read(
     Ok((by_name.into_values().collect(), notices))
 }
 
-fn is_daily(days: &[f64]) -> bool {
-    let distinct: BTreeSet<i64> = days.iter().map(|&day| day as i64).collect();
-    distinct.iter().any(|day| distinct.contains(&(day + 1)))
+/// The days that a row stands for: the least gap between two dates.
+fn step_of(days: &[f64]) -> Option<f64> {
+    let distinct: BTreeSet<i64> = days.iter().filter(|day| !day.is_nan()).map(|&day| day as i64).collect();
+    let least = distinct.iter().zip(distinct.iter().skip(1)).map(|(day, next)| next - day).min()?;
+    // Payments on odd days stand for no period of their own.
+    matches!(least, 1 | 7 | 28..=31 | 89..=92).then_some(least as f64)
+}
+
+/// The part of a row's day, week, month or quarter that lies in the period.
+fn share_in(period: &Range<f64>, day: f64, step: f64) -> f64 {
+    let months = (step / 30.0).round() as i64;
+    // A month may be dated by any of its days.
+    let start = if months == 1 { time::month_start(day) } else { day.floor() };
+    let end = if months > 0 { time::add_months(start, months) } else { start + step };
+    if day.is_nan() { 0.0 } else { (end.min(period.end) - start.max(period.start)).max(0.0) / (end - start) }
 }
 
 fn name_of(columns: &[&TextColumn], row: usize) -> String {
@@ -96,13 +125,7 @@ fn matching(name: &str, journeys: &Journeys, rules: &ChannelRules) -> Option<Str
     if let Some(same) = journeys.channels.iter().find(|channel| squash(channel) == squash(&name)) {
         return Some(same.clone());
     }
-    let words_of = |text: &str| -> BTreeSet<String> {
-        fold(text)
-            .split(|mark: char| !mark.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
+    let words_of = |text: &str| words_of(&fold(text)).into_iter().map(str::to_owned).collect::<BTreeSet<String>>();
     let own = words_of(&name);
     let is_alike = |channel: &&String| {
         let other = words_of(channel);

@@ -139,9 +139,7 @@ impl Analysis<'_> {
             .await?;
         let mut results = results::before_network(&read, &classic, recipe);
 
-        let Recipe { reading, network, device, seed, .. } = recipe.clone();
-        let key = (stages.journeys.version(), Recipe { reading, network, device, seed, ..Recipe::default() });
-        let key = (key, stages.saved.version());
+        let key = ((stages.journeys.version(), recipe.for_training()), stages.saved.version());
         let wanted = ModelKind::ALL.into_iter().any(|model| model.needs_network() && recipe.wants(model))
             || !recipe.scorecards.is_empty();
         if !stages.network.holds(&key) || !wanted {

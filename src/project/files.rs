@@ -8,6 +8,9 @@ use crate::engine::network::model_file;
 use crate::engine::table::Input;
 use crate::protocol::{Piece, Unpacked};
 
+/// Two files of one size that begin with so much alike are copies.
+const COMPARED_BYTES: u64 = 1 << 20;
+
 /// A file, and where its bytes lie among those that were dropped.
 pub(super) type Placed = (Input, Piece);
 
@@ -80,16 +83,20 @@ impl Files {
         if data.is_empty() {
             return Err(Problem::new("There is no file of journeys, visitors or ad statistics to analyse. Add one."));
         }
-        let twin = |(index, input): (usize, &Input)| {
-            data[..index].iter().any(|other| (&other.name, other.size) == (&input.name, input.size))
-        };
-        match data.iter().enumerate().find(|&entry| twin(entry)) {
-            Some((_, input)) => Err(Problem::new(format!(
-                "{} is there twice, which would count everything in it twice. Remove one.",
-                input.name
-            ))),
-            None => Ok(()),
+        for (index, input) in data.iter().enumerate() {
+            for other in data[..index].iter().filter(|other| other.size == input.size && input.size > 0) {
+                if other.name == input.name || other.head(COMPARED_BYTES)? == input.head(COMPARED_BYTES)? {
+                    let copy =
+                        if other.name == input.name { String::new() } else { format!(" (also as {})", other.name) };
+                    let message = format!(
+                        "{} is there twice{copy}, which would count everything in it twice. Remove one.",
+                        input.name
+                    );
+                    return Err(Problem::new(message));
+                }
+            }
         }
+        Ok(())
     }
 }
 

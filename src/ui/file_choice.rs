@@ -1,41 +1,15 @@
-//! Files coming in, by button or by drop, and going out as downloads.
+//! Files coming in, by button or by drop.
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, DragEvent, File, FileList, HtmlAnchorElement, Url};
+use web_sys::{DragEvent, File, FileList};
 
-use super::glue;
 use super::route::Screen;
-use super::session::{Session, session};
+use super::session::session;
 use crate::domain::words;
 
 fn files_of(list: Option<FileList>) -> Vec<File> {
     list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect()).unwrap_or_default()
-}
-
-pub fn text_file(name: &str, text: &str) -> Option<File> {
-    File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).ok()
-}
-
-/// Saves a file once it has been made, or says why it could not be.
-pub fn download_made(session: Session, name: String, made: impl Future<Output = Result<Blob, JsValue>> + 'static) {
-    leptos::task::spawn_local(async move {
-        match made.await {
-            Ok(bytes) => _ = download(&name, &bytes),
-            Err(error) => session.refusal.set(Some(format!("{name} could not be made: {}", glue::message_of(&error)))),
-        }
-    });
-}
-
-pub fn download(name: &str, bytes: &Blob) -> Option<()> {
-    let address = Url::create_object_url_with_blob(bytes).ok()?;
-    let link: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
-    link.set_href(&address);
-    link.set_download(name);
-    link.click();
-    set_timeout(move || _ = Url::revoke_object_url(&address), std::time::Duration::from_secs(60));
-    Some(())
 }
 
 #[component]

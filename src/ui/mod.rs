@@ -8,6 +8,7 @@ mod charts;
 mod controls;
 mod customers;
 mod data;
+mod downloads;
 mod factors;
 mod file_choice;
 mod forecast;

@@ -1,16 +1,20 @@
 //! Small pieces that every screen uses.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
-use super::charts::Pick;
 use super::session::session;
 use crate::domain::{DataProfile, SegmentChoice, words};
+
+/// Hears the place of the row, or the `data-pick` of the mark, that was chosen.
+pub type Pick = Arc<dyn Fn(usize) + Send + Sync>;
 
 const COLOURS: usize = 10;
 const GREY: &str = "c-rest";
 
 /// The class that gives a channel its colour, which is the same on every screen.
-pub fn colour(profile: Option<&DataProfile>, channel: &str) -> String {
+fn colour(profile: Option<&DataProfile>, channel: &str) -> String {
     let rank =
         profile.and_then(|profile| profile.channels.iter().take(COLOURS).position(|known| known.name == channel));
     rank.map_or_else(|| GREY.to_owned(), |rank| format!("c{rank}"))
@@ -133,7 +137,7 @@ pub fn waiting(what: &'static str) -> AnyView {
 }
 
 pub fn notes(label: &'static str, notes: &[String]) -> AnyView {
-    let note = |note: &String| view! { <li>{note.replace('`', "")}</li> };
+    let note = |note: &String| view! { <li>{words::without_keys(note)}</li> };
     (!notes.is_empty())
         .then(|| view! { <ul class="notes" aria-label=label>{notes.iter().map(note).collect_view()}</ul> })
         .into_any()

@@ -1,11 +1,12 @@
 //! What this is, and the ways in.
 
 use leptos::prelude::*;
+use web_sys::File;
 
 use super::file_choice::FileButton;
 use super::kept::KeptProjects;
 use super::session::session;
-use crate::domain::Task;
+use crate::domain::{Task, words};
 
 const EVENT_LOG: &str = "customer  time              channel      conversion
 c-104     2026-09-01 09:12  Paid Social  0
@@ -49,6 +50,14 @@ pub fn StartScreen() -> impl IntoView {
                 </div>
             </div>
         </section>
+        {move || session.replaced.read().as_ref().map(|replaced| view! {
+            <section class="card">
+                <div class="card-head">
+                    <p>"The analysis of " {words::list(replaced.files.iter().map(File::name))} " was not saved."</p>
+                    <button on:click=move |_| session.go_back()>"Go back to it"</button>
+                </div>
+            </section>
+        })}
         <KeptProjects />
         <div class="columns">
             <section class="card">

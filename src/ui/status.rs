@@ -100,10 +100,6 @@ fn time_left(progress: Progress) -> Option<String> {
 }
 
 fn failed(problem: Problem, try_again: Action) -> AnyView {
-    // Recipe keys, between backticks, are for people who script.
-    let pieces = problem.message.split('`').enumerate().map(|(index, piece)| {
-        if index % 2 == 1 { view! { <code>{piece.to_owned()}</code> }.into_any() } else { piece.to_owned().into_any() }
-    });
     let remedy = match problem.remedy {
         Some(Remedy::Encoding) => EncodingChoice().into_any(),
         Some(Remedy::DateOrder) => DateOrderChoice().into_any(),
@@ -113,7 +109,7 @@ fn failed(problem: Problem, try_again: Action) -> AnyView {
     };
     view! {
         <div class="banner problem" role="alert">
-            <p>{pieces.collect_view()}</p>
+            <p>{words::without_keys(&problem.message)}</p>
             {remedy}
         </div>
     }

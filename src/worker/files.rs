@@ -13,6 +13,8 @@ use crate::domain::Problem;
 use crate::engine::table::{Input, seek_target};
 
 const CHUNK_BYTES: u32 = 2 << 20;
+/// Of one stream, which a browser may hold whole.
+const STREAM_BYTES: f64 = 128e6;
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,6 +32,12 @@ extern "C" {
 
 thread_local! {
     static LATEST: RefCell<Weak<Opened>> = RefCell::default();
+    /// Tried on an empty blob, since WebKit starts to load a blob as soon as its stream is made.
+    static CAN_STREAM: bool = Blob::new().ok().and_then(|blob| stream_of(&blob)).is_some();
+}
+
+fn stream_of(blob: &Blob) -> Option<StreamReader> {
+    blob.unchecked_ref::<Streamable>().stream().reader(&JSON::parse(r#"{"mode":"byob"}"#).ok()?).ok()
 }
 
 pub(super) fn input(file: File) -> Input {
@@ -66,9 +74,10 @@ struct Ahead {
 impl Ahead {
     /// `None` at the end, or where the browser's streams cannot reuse a buffer.
     fn open(file: &Blob, start: u64) -> Option<Self> {
-        let rest = file.slice_with_f64(start as f64).ok().filter(|rest| rest.size() > 0.0)?;
-        let reader =
-            rest.unchecked_ref::<Streamable>().stream().reader(&JSON::parse(r#"{"mode":"byob"}"#).ok()?).ok()?;
+        let rest = CAN_STREAM
+            .with(|&can| can)
+            .then(|| file.slice_with_f64_and_f64(start as f64, start as f64 + STREAM_BYTES))?;
+        let reader = stream_of(&rest.ok().filter(|rest| rest.size() > 0.0)?)?;
         Some(Self { reader, start, chunk: Uint8Array::new_with_length(CHUNK_BYTES).subarray(0, 0) })
     }
 

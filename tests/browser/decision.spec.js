@@ -62,9 +62,9 @@ test("a simulated log, offline, down to opening the report", async ({ app, page 
   await app.set("Cap for Email", 1_500);
   await expect(app.headline).toHaveText("Move 500 from Banner to Email");
   await expect(app.tile("Beats the present split")).toHaveText("10 in 10");
-  await app.set("Total to plan for; blank keeps the present", 9_000);
+  await app.set("New total (optional)", 9_000);
   await expect(page.getByText("The limits allow a total from 2,100 to 4,100")).toBeVisible();
-  await app.set("Total to plan for; blank keeps the present", "");
+  await app.set("New total (optional)", "");
 
   await app.show("Report");
   const report = await app.view(await app.download("Download report"));

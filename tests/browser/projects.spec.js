@@ -9,7 +9,7 @@ async function analysed(app) {
   await app.open(file("shop.csv", shop(6_000)), file("spend.csv", "channel,spend\nEmail,100\nBanner,100"));
   const certainty = await app.table("Uncertainty of the network’s credit");
   await app.show("Budget");
-  await app.set("Most change a channel, in %", 50);
+  await app.set("Largest change to a channel, in %", 50);
   await expect(app.headline).toHaveText("Move 50 from Banner to Email");
   await app.show("Report");
   return certainty;

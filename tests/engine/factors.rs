@@ -143,7 +143,7 @@ fn the_test_rows_can_be_every_nth_or_the_latest() {
                 "2026-03-{:02},{},{}\n",
                 1 + row / 100,
                 ["a", "b"][row % 2],
-                u8::from((row % 2 == 0) ^ flips(row) ^ (row % 7 == 0))
+                u8::from(row.is_multiple_of(2) ^ flips(row) ^ row.is_multiple_of(7))
             )
         };
         format!("date,kind,converted\n{}", (0..1_000).map(line).collect::<String>())

@@ -190,7 +190,7 @@ fn a_table_that_cannot_be_forecast_gets_its_cause() {
         ("date,clicks\n2026-03-01,3\n2026-03-01,4", json!({}), "the same time"),
         (&table, json!({ "target": "campaign" }), "does not hold numbers"),
         (&table, json!({ "first_origin": 30 }), "nothing to test on"),
-        (&format!("{table}2926-03-01,A,1"), json!({}), "mistyped date"),
+        (&format!("{table}2926-03-01,A,1\n2926-03-02,A,1"), json!({}), "mistyped date"),
     ] {
         assert_study_refused(table, json!({ "task": "forecast", "forecast": settings }), cause);
     }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 use touchstone::domain::{Propensity, Ranker, Recipe, Stage, log2_odds};
-use touchstone::engine::journeys::{Activity, assemble};
-use touchstone::engine::propensity::{Schedule, Windows};
+use touchstone::engine::journeys::assemble;
+use touchstone::engine::propensity::{Activity, Schedule, Windows};
 use touchstone::engine::table::{Keep, read_tables};
 use touchstone::engine::{Monitor, Seed, Unobserved, simulate};
 

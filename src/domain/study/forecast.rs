@@ -68,7 +68,7 @@ impl Method {
 pub struct Forecast {
     pub target: String,
     pub columns: Vec<ColumnUse>,
-    /// A month is 30.4375 days.
+    /// A month counts as `DAYS_A_MONTH`.
     pub step_days: f64,
     pub season: usize,
     /// The moments of the latest rows, and of the forecast, in days since 1970.

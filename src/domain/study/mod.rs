@@ -99,4 +99,5 @@ pub struct RankedPage {
     pub rows: Vec<(String, Option<Scorecard>)>,
 }
 
+pub const DAYS_A_MONTH: f64 = 30.4375;
 pub const NO_EVENTS: &str = "No events in the window";

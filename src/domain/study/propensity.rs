@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Ranker;
+use super::{DAYS_A_MONTH, Ranker};
 use crate::domain::recipe::{optional_text, require, texts};
 use crate::domain::{Outcome, Scores};
 
@@ -76,7 +76,7 @@ impl Period {
         match self {
             Self::Day => 1.0,
             Self::Week => 7.0,
-            Self::Month => 30.4375,
+            Self::Month => DAYS_A_MONTH,
         }
     }
 

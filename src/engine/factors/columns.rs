@@ -1,9 +1,9 @@
 //! A column's cells as categories or numbers.
 
 use super::address;
-use crate::domain::{FactorsRecipe, Part};
+use crate::domain::{FactorsRecipe, Part, Role};
 use crate::engine::table::text::{Categories, is_address, is_missing, squash};
-use crate::engine::table::{time, words_of};
+use crate::engine::table::{suggests, time, words_of};
 
 /// A column of whole numbers with one of these words in its name holds codes.
 const CODE_WORDS: &str = "id code type kind class category group segment cluster source medium channel campaign \
@@ -63,16 +63,21 @@ impl Candidate {
         let is_whole = numbers.iter().flatten().all(|number| number.is_nan() || number.fract() == 0.0);
         let is_coded = is_whole
             && words_of(name).last().is_some_and(|word| CODE_WORDS.split_whitespace().any(|code| code == word));
+        // "yandex.ru/referral" is a source and medium.
+        let is_landing = mostly(is_address) && !Role::CHANNELS.into_iter().any(|role| suggests(name, role));
+        let is_counter = words_of(name).last().is_some_and(|word| ["number", "no", "nr"].contains(&word.as_str()));
         let categories = || Ok(vec![(name.to_owned(), Values::categories(texts.clone(), codes))]);
         let features = match (chosen, numbers) {
-            (Some(Part::Category), _) if !mostly(is_address) => categories(),
+            (Some(Part::Category), _) if !is_landing => categories(),
             (Some(Part::Number), None) => Err("not numbers"),
-            (None, Some(numbers)) if is_whole && is_unique && (is_coded || numbers_the_rows(&numbers, distinct)) => {
+            (None, Some(numbers))
+                if is_whole && is_unique && (is_coded || is_counter || numbers_the_rows(&numbers, distinct)) =>
+            {
                 Err(AN_ID)
             }
             (None, Some(_)) if is_coded || distinct <= 3 && is_whole => categories(),
             (_, Some(numbers)) => Ok(vec![(name.to_owned(), Values::Numbers(numbers))]),
-            _ if mostly(is_address) => Ok(address_features(name, texts.clone(), codes)),
+            _ if is_landing => Ok(address_features(name, texts.clone(), codes)),
             _ if distinct > 20 && mostly(|text| time::parse(text).is_some()) => Err("a date"),
             _ if is_unique => Err(AN_ID),
             _ => categories(),

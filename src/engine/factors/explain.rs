@@ -142,7 +142,8 @@ fn summary(models: &Models, index: usize, effects: Vec<f64>) -> Feature {
         let effect = effects.iter().sum::<f64>() / effects.len() as f64;
         let noise = LOG2_E * ((1.0 - visitors / everyone) / (visitors * rate * (1.0 - rate))).sqrt();
         let reversed = raw_effect * effect < 0.0
-            && raw_effect.abs().min(effect.abs()) > 0.03
+            && raw_effect.abs() > 0.03
+            && effect.abs() > 0.07
             && (effect - raw_effect).abs() > 2.0 * noise;
         Some(Factor {
             value: value.clone(),

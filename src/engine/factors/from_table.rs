@@ -1,31 +1,15 @@
 //! Visitors from a table with a row for each.
 
-use super::columns::{AN_ID, Candidate, chosen_part};
+use super::columns::{AN_ID, Candidate, Values, chosen_part};
 use super::screening::{Ids, Intake, Visitors};
+use super::target::{named_target, target_of};
 use crate::domain::{Outcome, Part, Problem, Reason, Recipe, Remedy, Role, words};
 use crate::engine::Monitor;
-use crate::engine::journeys::Numbers;
-use crate::engine::table::text::{is_missing, squash};
-use crate::engine::table::{Stack, Table, TextColumn, TimeScale, is_id};
+use crate::engine::journeys::conversions_in;
+use crate::engine::table::text::{NOT_SET, is_missing, list_items, squash};
+use crate::engine::table::{Numbers, Stack, Table, TextColumn, TimeScale, is_id, words_of};
 
-const TARGET_NAMES: &str =
-    "target label y class goal goalreached bought buyer subscribed signedup response won success";
 const MOST_COLUMNS: usize = 200;
-
-/// The column that is likeliest to be the outcome.
-pub fn target_of(table: &Table) -> Option<usize> {
-    let by_role = |role| table.names(role).then(|| table.roles[&role]);
-    let is_pair = |&index: &usize| table.columns[index].as_text().is_some_and(|column| column.values.len() <= 3);
-    let by_name = |name| table.headers.iter().position(|header| squash(header) == name).filter(is_pair);
-    let named = || TARGET_NAMES.split_whitespace().find_map(by_name);
-    let last = || Some(table.headers.len() - 1).filter(is_pair);
-    by_role(Role::Conversion)
-        .filter(is_pair)
-        .or_else(named)
-        .or(by_role(Role::Conversion))
-        .or(by_role(Role::Revenue))
-        .or_else(last)
-}
 
 pub async fn from_table(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>) -> Outcome<Visitors> {
     let (mut stack, factors) = (Stack::new(tables)?, &recipe.factors);
@@ -49,7 +33,7 @@ pub async fn from_table(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>
         );
         return Err(Problem::new(message).with(Remedy::Columns));
     };
-    let counts = Numbers::conversions(&outcome, table, recipe)?;
+    let counts = conversions_in(&outcome, table, recipe)?;
     let fault = |row| counts.get(row).is_none().then_some(Reason::BadConversion);
     let rows = stack.sound_rows(fault, "Choose an outcome that holds yes or no (`factors.target`).")?;
     let counts: Vec<f64> = rows.iter().filter_map(|&row| counts.get(row as usize)).collect();
@@ -67,24 +51,23 @@ pub async fn from_table(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>
             (_, Some(days), scale) => {
                 let unit = if scale == Some(TimeScale::Seconds) { 86_400.0 } else { 1.0 };
                 let numbers = days.iter().map(|day| (day * unit) as f32).collect();
-                Candidate::new(name, std::iter::repeat_n("", 20), &[], Some(numbers), factors)
+                Candidate { name: name.clone(), features: Ok(vec![(name.clone(), Values::Numbers(numbers))]) }
             }
             (None, ..) => Candidate { name: name.clone(), features: Err(AN_ID) },
             (Some(column), ..) => {
-                let is_customer = table.names(Role::Customer)
-                    && table.roles[&Role::Customer] == index
-                    && column.values.len() > rows.len() / 20;
-                let is_number =
-                    !(matches!(is_chosen, Some(Part::Unused | Part::Category)) || is_customer && is_id(name));
-                let numbers = is_number.then(|| Numbers::measures(&column, table, &recipe.file)).transpose()?.flatten();
+                let names_people =
+                    names_people(table, index) && column.values.len() > rows.len() / 20 && is_chosen.is_none();
+                let is_number = !(matches!(is_chosen, Some(Part::Unused | Part::Category)) || names_people);
+                let numbers =
+                    is_number.then(|| Numbers::measures(&column, name, table, &recipe.file)).transpose()?.flatten();
                 let numbers = numbers
                     .map(|all| rows.iter().map(|&row| all.get(row as usize).unwrap_or(f64::NAN) as f32).collect());
                 let codes: Vec<u32> = rows.iter().map(|&row| column.code(row as usize)).collect();
                 let mut candidate = Candidate::new(name, column.values.iter(), &codes, numbers, factors);
-                if is_customer && is_id(name) && is_chosen.is_none() {
+                if names_people {
                     candidate.features = Err("the visitor’s id");
                 }
-                if is_id(name) && candidate.features.is_err() && (ids.is_none() || is_customer) {
+                if names_people || ids.is_none() && is_id(name) && candidate.features.is_err() {
                     ids = Some(column);
                 }
                 candidate
@@ -99,12 +82,34 @@ pub async fn from_table(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>
             words::quoted(&table.headers[target])
         ));
     }
-    let ids = match ids
-        .filter(|ids| 2 * rows.iter().filter(|&&row| is_missing(ids.get(row as usize))).count() < rows.len())
-    {
-        Some(ids) => Ids::Named(rows.iter().map(|&row| ids.code(row as usize)).collect(), ids.values),
-        None => Ids::Lines(rows.iter().map(|&row| stack.locate(row as usize).1).collect()),
+    if factors.target.is_none() && named_target(table).is_none() {
+        notices.push(format!(
+            "Took the last column, {}, as the outcome. Check that this is right.",
+            words::quoted(&table.headers[target])
+        ));
+    }
+    if recipe.conversion_value.is_none() && outcome.values.iter().take(100).any(|text| list_items(text).is_some()) {
+        notices
+            .push("Any goal counts as a conversion. To count one alone, give its id (`conversion_value`).".to_owned());
+    }
+    let named = |ids: TextColumn| {
+        let code = |&row: &u32| {
+            Some(ids.get(row as usize))
+                .filter(|id| !is_missing(id) && *id != NOT_SET)
+                .map_or(0, |_| ids.code(row as usize))
+        };
+        Ids::Named(rows.iter().map(code).collect(), ids.values.clone())
     };
-    let days = days.filter(|_| table.times(Role::Time).is_some_and(|times| times.scale == TimeScale::Calendar));
+    let ids = ids.map_or_else(|| Ids::Lines(rows.iter().map(|&row| stack.locate(row as usize).1).collect()), named);
+    // A date that many lack, such as that of closing a deal, does not say when they came.
+    let is_calendar = table.times(Role::Time).is_some_and(|times| times.scale == TimeScale::Calendar);
+    let days = days.filter(|days| is_calendar && 20 * days.iter().filter(|day| day.is_nan()).count() <= days.len());
     Ok(Visitors { rows_read: stack.rows_read(), set_aside: stack.set_aside(), ..intake.finish(ids, days, notices)? })
+}
+
+fn names_people(table: &Table, column: usize) -> bool {
+    let (header, is_customer) =
+        (&table.headers[column], table.names(Role::Customer) && table.roles[&Role::Customer] == column);
+    let is_customer = is_customer && (is_id(header) || words_of(header).len() == 1);
+    is_customer || ["email", "emailaddress", "phone", "phonenumber"].contains(&squash(header).as_str())
 }

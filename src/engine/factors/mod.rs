@@ -10,9 +10,11 @@ mod linear;
 mod models;
 mod screening;
 mod split;
+mod target;
 
 pub use explain::explain;
 pub use from_journeys::from_journeys;
-pub use from_table::{from_table, target_of};
+pub use from_table::from_table;
 pub use models::{Models, fit};
 pub use screening::Visitors;
+pub use target::{is_pair, target_of};

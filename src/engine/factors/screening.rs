@@ -37,6 +37,7 @@ pub struct Visitors {
 impl Visitors {
     pub(super) fn id(&self, visitor: usize) -> String {
         match &self.ids {
+            Ids::Named(codes, _) if codes[visitor] == 0 => "(no id)".to_owned(),
             Ids::Named(codes, names) | Ids::Shared(codes, names) => names.get(codes[visitor]).to_owned(),
             Ids::Lines(lines) => format!("Line {}", lines[visitor]),
         }
@@ -89,7 +90,8 @@ impl<'a> Intake<'a> {
         let (mut alone, mut leaks) = (0.0_f64, false);
         features.retain(|(_, values)| {
             let groups = self.groups(values);
-            (alone, leaks) = (alone.max(auc_alone(&groups)), leaks || gives_away(&groups));
+            (alone, leaks) =
+                (alone.max(auc_alone(&groups)), leaks || gives_away(&groups) || self.is_filled_afterwards(values));
             groups.len() > 1
         });
         leaks |= alone >= GIVEAWAY;
@@ -98,7 +100,7 @@ impl<'a> Intake<'a> {
             _ if leaks => Some("gives the outcome away".to_owned()),
             _ => (alone >= SUSPECT).then(|| {
                 format!(
-                    "scores an AUC of {} alone, so check that it is known before the visitor converts",
+                    "foretells the outcome suspiciously well (AUC {} alone), so check that it is known beforehand",
                     words::number(alone, 2)
                 )
             }),
@@ -110,6 +112,22 @@ impl<'a> Intake<'a> {
         };
         self.features.extend(features);
         (part, flag)
+    }
+
+    /// As an order's amount is filled in only for converters, and a reason for losing only for the rest.
+    fn is_filled_afterwards(&self, values: &Values) -> bool {
+        let mut groups = [[0.0; 2]; 3];
+        for (row, &converted) in self.converted.iter().enumerate() {
+            let group = match values {
+                Values::Categories(_, codes) => 2 * usize::from(codes[row] != 0),
+                Values::Numbers(numbers) if numbers[row].is_nan() => 0,
+                Values::Numbers(numbers) => 1 + usize::from(numbers[row] != 0.0),
+            };
+            groups[group][usize::from(converted)] += 1.0;
+        }
+        let ([blank, zero, filled], everyone) = (groups, self.converted.len() as f64);
+        let expected = (zero[0] + filled[0]) * blank[1] / everyone;
+        gives_away(&groups) || zero[1] + filled[1] == 0.0 && expected >= 20.0
     }
 
     /// For each value, or range of numbers: those who did not convert, and those who did.

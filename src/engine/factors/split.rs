@@ -28,10 +28,12 @@ impl Split {
                     .filter(|&(_, &code)| code != 0)
                     .for_each(|(row, &code)| row.0 = keys[code as usize]);
             }
-            // Rows that are alike go their own ways.
             Ids::Shared(..) | Ids::Lines(_) => {
                 keyed.sort_unstable();
-                for alike in keyed.chunk_by_mut(|a, b| a.1 == b.1) {
+                // Where few rows are alike, those that are may well be one person. Where most are, they cannot be.
+                let are_people = matches!(visitors.ids, Ids::Shared(..))
+                    || 10 * keyed.chunk_by(|a, b| a.1 == b.1).count() < keyed.len();
+                for alike in keyed.chunk_by_mut(|a, b| a.1 == b.1).filter(|_| are_people) {
                     alike.iter_mut().enumerate().for_each(|(copy, row)| row.0 = row.1.nth(copy));
                 }
             }

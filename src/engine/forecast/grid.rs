@@ -1,8 +1,7 @@
 //! The regular steps that a file's times lie on.
 
+use crate::domain::DAYS_A_MONTH as MONTH;
 use crate::engine::table::time::{self, SECONDS_A_DAY};
-
-const MONTH: f64 = 30.4375;
 
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
@@ -23,6 +22,8 @@ impl Grid {
         days.dedup();
         let seconds = |pair: &[f64]| match pair[1] - pair[0] {
             27.9..31.1 => (MONTH * SECONDS_A_DAY) as u64,
+            88.9..92.1 => (3.0 * MONTH * SECONDS_A_DAY) as u64,
+            364.9..366.1 => (12.0 * MONTH * SECONDS_A_DAY) as u64,
             gap => (gap * SECONDS_A_DAY).round() as u64,
         };
         let mut gaps: Vec<u64> = days.windows(2).map(seconds).collect();
@@ -45,8 +46,8 @@ impl Grid {
     }
 
     pub fn day_of(&self, step: usize) -> f64 {
-        if self.step_days == MONTH {
-            time::add_months(self.first, step as i64)
+        if self.step_days % MONTH == 0.0 {
+            time::add_months(self.first, step as i64 * (self.step_days / MONTH) as i64)
         } else {
             self.first + step as f64 * self.step_days
         }
@@ -56,6 +57,11 @@ impl Grid {
     pub fn season(&self) -> usize {
         let mut counts = [1.0, 7.0, 365.25].into_iter().map(|days| (days / self.step_days).round() as usize);
         counts.find(|&steps| steps >= 2).unwrap_or(1)
+    }
+
+    /// The steps in a week, where the season is a day.
+    pub fn week(&self) -> Option<usize> {
+        (self.step_days < 1.0).then(|| 7 * self.season())
     }
 
     /// Whether clocks may change during this step: the small hours of a Sunday in spring or autumn.

@@ -7,14 +7,18 @@ mod combination;
 mod errors;
 mod from_journeys;
 mod from_table;
+mod gaps;
 mod grid;
+mod groups;
 mod least_squares;
 mod lstm;
+mod measures;
 mod methods;
 mod panel;
 mod past;
 mod smoothing;
 mod summary;
+mod times;
 pub mod var;
 mod walk;
 

@@ -37,7 +37,7 @@ pub async fn forecast(panel: &Panel, recipe: &ForecastRecipe, seed: Seed, monito
         let plan = Plan {
             horizon,
             season,
-            long_season: (grid.step_days < 1.0 && season == grid.season()).then_some(7 * season),
+            long_season: grid.week().filter(|_| season == grid.season()),
             origins: warm_up(scored[0]).chain(scored.iter().copied()).collect(),
             methods: recipe.methods.clone(),
             seed,
@@ -122,8 +122,8 @@ fn summary(panel: &Panel, series: &Series, walk: &Walk, first_scored: usize, sho
 fn note(panel: &Panel, series: &Series, paused: usize, tests: usize) -> Option<String> {
     let values = &series.values[0];
     Some(if paused > 0 {
-        let last = time::format(panel.grid.day_of(series.start + values.len() - 1));
-        format!("It has had no rows since {}, so it is taken to have stopped.", last.trim_end_matches(" 00:00"))
+        let last = time::brief(panel.grid.day_of(series.start + values.len() - 1));
+        format!("It has had no rows since {last}, so it is taken to have stopped.")
     } else if values.len() > 1 && deviation(values) == 0.0 {
         "It has never changed, so the forecast is that it will not.".to_owned()
     } else if tests < 3 || values.len() < 2 * panel.grid.season() {

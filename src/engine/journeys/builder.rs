@@ -54,6 +54,11 @@ impl JourneysBuilder {
         self.0.conversions.push(Conversion { day, touches_end, count, revenue, on_touch });
     }
 
+    /// To the latest conversion.
+    pub(super) fn add_revenue(&mut self, amount: f64) {
+        self.0.conversions.last_mut().into_iter().for_each(|conversion| conversion.revenue += amount);
+    }
+
     /// Whether anything was written since the last customer ended.
     pub(super) fn has_history(&self) -> bool {
         self.own_touches() > 0 || self.0.conversion_starts.last() != Some(&(self.0.conversions.len() as u32))

@@ -12,10 +12,11 @@ pub fn is_direct(name: &str) -> bool {
     matches!(words.first(), Some(&("direct" | "direkt" | "directo" | "прямые"))) && !words.iter().any(is_campaign)
 }
 
-/// A return from a payment or sign-in page, which is a step of the purchase and not marketing.
+/// A return from a payment, sign-in or confirmation page, which is a step of the purchase and not marketing.
 pub fn is_payment_or_login(name: &str) -> bool {
     const WORDS: &str = "paypal stripe klarna adyen afterpay affirm mollie braintree worldpay sofort yookassa yoomoney \
-                         razorpay 3dsecure payment checkout login signin sso auth0 okta appleid microsoftonline";
+                         razorpay 3dsecure payment checkout login signin sso auth0 okta appleid microsoftonline \
+                         confirmation receipt";
     const HOSTS: [&str; 4] = ["accounts.google.", "pay.google.", "payments.amazon.", "shop.app"];
     let name = fold(name);
     let words = words_of(&name);
@@ -80,7 +81,7 @@ pub(super) fn group(name: &str) -> Option<&'static str> {
     })
 }
 
-fn words_of(name: &str) -> Vec<&str> {
+pub fn words_of(name: &str) -> Vec<&str> {
     name.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
 }
 

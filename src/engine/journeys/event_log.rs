@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::assemble::Built;
 use super::attributes::{Origins, RowFacts};
 use super::channel_kinds::is_direct;
 use super::event_rows::{self, EventRows, Tag, Tagged};
 use super::outcomes::is_order_id;
-use super::report::Built;
 use super::sources::Source;
 use super::{ChannelId, JourneysBuilder, NOT_SET};
 use crate::domain::{DirectRule, JourneyRules, Outcome, Reason, Recipe, Role};
@@ -218,7 +218,7 @@ impl<'a, 's> Writer<'a, 's> {
             return events.iter().for_each(|event| self.builder.touch(ChannelId(event.channel), event.day));
         }
         let (mut latest, mut last_conversion) = (None::<Latest>, None::<&Event>);
-        let flag_is_outcome = self.flag_is_outcome;
+        let (flag_is_outcome, mut amounts) = (self.flag_is_outcome, Vec::new());
         for journey in events.split_inclusive(|event| event.converts && !flag_is_outcome) {
             if last_conversion.is_some() && self.rules.first_conversion_only {
                 journey.iter().for_each(|event| self.set_aside(event, Reason::AfterFirstConversion));
@@ -234,7 +234,7 @@ impl<'a, 's> Writer<'a, 's> {
             for (index, event) in journey.iter().enumerate() {
                 let converts = event.converts && index + 1 == journey.len();
                 if converts && self.is_repeat(event, last_conversion) {
-                    self.set_aside(event, Reason::RepeatedOrder);
+                    self.take_order_line(event, last_conversion, &mut amounts);
                     continue;
                 }
                 match event.channel().filter(|channel| !(drops_direct && self.direct[channel.index()])) {
@@ -246,8 +246,29 @@ impl<'a, 's> Writer<'a, 's> {
                     self.convert(if flag_is_outcome { journey } else { &journey[index..] }, latest.as_ref());
                     latest.iter_mut().for_each(|latest| latest.in_this_journey = false);
                     last_conversion = Some(event);
+                    amounts = vec![self.revenue(event)];
                 }
             }
+        }
+    }
+
+    fn revenue(&self, event: &Event) -> f64 {
+        let (log, row) = self.locate(event);
+        log.outcomes.revenue(row)
+    }
+
+    /// A row of the last order, in its file and at its moment, with an amount not yet among its `amounts`, is another
+    /// item in it. Any other is a repeat.
+    fn take_order_line(&mut self, event: &Event, last: Option<&Event>, amounts: &mut Vec<f64>) {
+        let (amount, place) =
+            (self.revenue(event), |event| (self.locate(event).0.source, self.cell(event, Role::Order)));
+        if last.is_some_and(|last| last.day == event.day && place(last) == place(event) && !event.is_implied)
+            && !amounts.contains(&amount)
+        {
+            amounts.push(amount);
+            self.builder.add_revenue(amount);
+        } else {
+            self.set_aside(event, Reason::RepeatedOrder);
         }
     }
 
@@ -281,7 +302,7 @@ impl<'a, 's> Writer<'a, 's> {
     /// `rows` all record the one conversion; an amount that they all repeat counts once.
     fn convert(&mut self, rows: &[Event], latest: Option<&Latest>) {
         let Some(event) = rows.last() else { return };
-        let amounts = rows.iter().map(|event| self.locate(event)).map(|(log, row)| log.outcomes.revenue(row));
+        let amounts = rows.iter().map(|event| self.revenue(event));
         let mut amounts: Vec<f64> = amounts.filter(|&amount| amount != 0.0).collect();
         if amounts.windows(2).all(|pair| pair[0] == pair[1]) {
             amounts.truncate(1);

@@ -1,6 +1,5 @@
 //! The first pass over event logs: what each row is, or why it is set aside.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::fast::FixedState;
@@ -8,13 +7,13 @@ use hashbrown::HashMap;
 
 use super::channel_kinds::is_organic;
 use super::channel_names::ChannelNames;
+use super::event_times::{Period, clock, date_range};
 use super::outcomes::Outcomes;
 use super::sources::Source;
 use super::{Clock, NOT_SET};
-use crate::domain::{JourneyRules, Layout, Outcome, Problem, Reason, Recipe, Role, words};
+use crate::domain::{Layout, Outcome, Reason, Recipe, Role};
 use crate::engine::table::text::{fold, is_missing};
-use crate::engine::table::time::{self, Moment};
-use crate::engine::table::{Dictionary, TextColumn, TimeColumn, TimeScale};
+use crate::engine::table::{Dictionary, TextColumn, TimeColumn};
 use crate::engine::{Monitor, rows};
 
 /// What a row holds, in four bytes: a channel's spelling, a conversion, both or nothing.
@@ -50,6 +49,8 @@ pub(super) struct EventRows<'a> {
     days: Option<&'a [f64]>,
     /// Where a conversions file has no times, its rows follow every touch.
     comes_last: bool,
+    /// Added to each day.
+    shift: f64,
     customers: &'a TextColumn,
     /// From this file's customer codes to the shared ones, where there are several files.
     shared_codes: Option<Vec<u32>>,
@@ -65,7 +66,7 @@ impl EventRows<'_> {
     #[inline]
     pub fn day(&self, row: usize) -> f64 {
         match self.days {
-            Some(days) => days[row],
+            Some(days) => days[row] + self.shift,
             None if self.comes_last => f64::INFINITY,
             None => (self.start + row) as f64,
         }
@@ -94,7 +95,10 @@ pub(super) async fn tag<'a>(
     let (mut ids, mut names, mut logs, mut start) =
         (Rc::<Dictionary>::default(), ChannelNames::default(), Vec::new(), 0);
 
-    let count = sources.len();
+    let (count, periods) = (sources.len(), Period::of(sources, &all_times, clock, recipe));
+    if periods.iter().any(|period| period.shift > 0.0) {
+        notices.push("The conversions have dates but no times, so each comes after that day’s touches.".to_owned());
+    }
     for (index, source) in sources.iter_mut().enumerate().filter(|(_, source)| is_log(source)) {
         let table = source.table;
         let Some(customers) = source.text(Role::Customer) else { continue };
@@ -120,6 +124,7 @@ pub(super) async fn tag<'a>(
             conversion_days: days(Role::ConversionTime)?,
             days: days(Role::Time)?,
             comes_last: source.layout == Layout::Conversions,
+            shift: periods[index].shift,
             customers,
             shared_codes,
         };
@@ -135,6 +140,8 @@ pub(super) async fn tag<'a>(
                 _ if anonymous.contains(&customers.code(row)) => Some(Reason::NoCustomer),
                 _ if day.is_nan() => Some(Reason::NoTime),
                 _ if day.is_finite() && !dates.contains(&day) => Some(Reason::OutsideDates),
+                _ if day.is_finite() && !periods[index].main.contains(&day) => Some(Reason::StrayDate),
+                _ if day.is_finite() && day >= periods[index].replaced_from => Some(Reason::InLaterFile),
                 None => Some(Reason::BadConversion),
                 Some(0.0) if source.layout == Layout::Conversions => Some(Reason::NotAConversion),
                 Some(_) => None,
@@ -171,40 +178,6 @@ pub(super) async fn tag<'a>(
         logs.push(log);
     }
     Ok(Tagged { logs, ids, names, clock })
-}
-
-fn clock(sources: &[Source]) -> Outcome<Clock> {
-    let clock_of = |source: &Source| match source.table.times(Role::Time).map(|times| times.scale) {
-        Some(TimeScale::Calendar) => Clock::Calendar,
-        Some(TimeScale::Seconds | TimeScale::Days) => Clock::Shared,
-        Some(TimeScale::Order) | None => Clock::Steps,
-    };
-    let Some(first) = sources.iter().find(|source| source.layout == Layout::Events) else { return Ok(Clock::Steps) };
-    let clock = clock_of(first);
-    let must_agree = |source: &&Source| {
-        source.layout == Layout::Events
-            || source.layout == Layout::Conversions && source.has(Role::Time) && clock.has_times()
-    };
-    match sources.iter().filter(must_agree).find(|source| clock_of(source) != clock) {
-        None => Ok(clock),
-        Some(other) => Err(Problem::new(format!(
-            "{} and {} do not give times in the same way, so their rows cannot be put in order. Export both with dates.",
-            first.table.name, other.table.name
-        ))),
-    }
-}
-
-fn date_range(rules: &JourneyRules, clock: Clock) -> Outcome<Range<f64>> {
-    let day = |key: &str, text: &Option<String>, open: f64| match text.as_deref().map(|text| (text, time::parse(text)))
-    {
-        None => Ok(open),
-        Some(_) if clock != Clock::Calendar => Err(Problem::new(format!("`journeys.{key}` needs a file with dates."))),
-        Some((_, Some(Moment::Certain(day)))) => Ok(day.floor()),
-        Some((text, _)) => {
-            Err(Problem::new(format!("`journeys.{key}` is {}; write it as 2026-03-31.", words::quoted(text))))
-        }
-    };
-    Ok(day("from", &rules.from, f64::NEG_INFINITY)?..day("to", &rules.to, f64::INFINITY)? + 1.0)
 }
 
 /// The codes of a row's channel or source and of its medium, and whether it has a paid click id.

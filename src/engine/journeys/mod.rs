@@ -1,25 +1,27 @@
 //! Tables to customers, each with their touches, conversions and attributes.
 
-mod activity;
+mod assemble;
 mod attributes;
 mod builder;
 pub mod channel_kinds;
 mod channel_names;
 mod event_log;
 mod event_rows;
+mod event_times;
 pub mod leaks;
+mod notices;
 mod outcomes;
 mod path_table;
+mod periods;
 pub mod profile;
-mod report;
 mod sources;
 
 pub use super::table::text::NOT_SET;
-pub use activity::{Activity, is_log};
+pub use assemble::{Assembled, assemble, previews};
 pub use builder::JourneysBuilder;
 pub use channel_names::ruled_name;
-pub use outcomes::Numbers;
-pub use report::{Assembled, assemble, previews};
+pub use outcomes::{conversions_in, names_a_conversion};
+pub use sources::{Source, classify, is_log, names_channels};
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -269,11 +271,18 @@ impl Journeys {
             let Range { mut start, end } = self.touches_of(customer);
             for conversion in self.conversions_of(customer).iter().map(Some).chain([None]) {
                 let stop = conversion.map_or(end, |conversion| conversion.touches_end as usize);
+                // Without the touch that it was recorded on, a conversion has a time of its own.
+                let keeps_last = (start..stop).next_back().is_none_or(&keep_touch);
                 for touch in (start..stop).filter(|&touch| keep_touch(touch)) {
                     builder.touch(self.touch_channels[touch], self.touch_days[touch]);
                 }
                 if let Some(conversion) = conversion.filter(|conversion| keep_conversion(conversion)) {
-                    builder.convert(conversion.day, conversion.count, conversion.revenue, conversion.on_touch);
+                    builder.convert(
+                        conversion.day,
+                        conversion.count,
+                        conversion.revenue,
+                        conversion.on_touch && keeps_last,
+                    );
                 }
                 start = stop;
             }

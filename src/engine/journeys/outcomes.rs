@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::domain::{DecimalMark, FileOptions, Outcome, Problem, Recipe, Remedy, Role, words};
+use crate::domain::{FileOptions, Outcome, Problem, Recipe, Remedy, Role, words};
 use crate::engine::rows;
-use crate::engine::table::number::{self, MarkEvidence};
+use crate::engine::table::number;
 use crate::engine::table::text::{fold, is_missing, list_items, squash};
-use crate::engine::table::{Table, TextColumn};
+use crate::engine::table::{Numbers, Table, TextColumn, is_flag};
 
 /// Event names that are taken as the conversion, best first.
 const CONVERSION_EVENTS: &str = "purchase purchased ecommercepurchase conversion converted convert order ordercompleted \
@@ -14,105 +14,25 @@ const CONVERSION_EVENTS: &str = "purchase purchased ecommercepurchase conversion
     booking subscribe signup generatelead lead покупка заказ";
 /// More event names than this are too many to choose from.
 const MOST_EVENTS: usize = 500;
-const YES: [&str; 12] = ["true", "yes", "y", "t", "conv", "x", "ja", "oui", "sí", "да", "wahr", "истина"];
-const NO: [&str; 10] = ["false", "no", "n", "f", "nonconv", "nein", "non", "нет", "falsch", "ложь"];
-
-/// A number for each of a column's values; `None` for one that cannot be read.
-pub struct Numbers<'a> {
-    column: &'a TextColumn,
-    by_code: Vec<Option<f64>>,
+/// A column's conversions: its flags or counts, or else where it names the conversion event.
+pub fn conversions_in<'a>(column: &'a TextColumn, table: &Table, recipe: &Recipe) -> Outcome<Numbers<'a>> {
+    let values: Vec<String> = column.values.iter().skip(1).take(MOST_EVENTS + 1).map(str::to_owned).collect();
+    let values = if values.len() > MOST_EVENTS { &[] } else { values.as_slice() };
+    let counts = Numbers::counts(column, table, &recipe.file);
+    match conversion_event(recipe.conversion_value.as_deref(), values)? {
+        Some(event) => Ok(Numbers::new(column, |text| Some(times_named(text, &event)))),
+        None if counts.is_mostly_read() || values.is_empty() => Ok(counts),
+        None => Err(Problem::new(format!(
+            "The outcome holds {}. Say which of these is a conversion (`conversion_value`).",
+            words::list(values.iter().map(words::quoted))
+        ))
+        .with(Remedy::Columns)),
+    }
 }
 
-impl<'a> Numbers<'a> {
-    fn new(column: &'a TextColumn, read: impl Fn(&str) -> Option<f64>) -> Self {
-        Self { column, by_code: column.values.iter().map(read).collect() }
-    }
-
-    #[inline]
-    pub fn get(&self, row: usize) -> Option<f64> {
-        self.by_code[self.column.code(row) as usize]
-    }
-
-    fn any_nonzero(&self) -> bool {
-        self.by_code.iter().flatten().any(|&number| number != 0.0)
-    }
-
-    pub fn is_mostly_read(&self) -> bool {
-        2 * self.by_code[1..].iter().flatten().count() >= self.by_code.len() - 1
-    }
-
-    /// Flags and counts. A count is taken to be whole, so `1,234` and `1.234` are both over a thousand
-    /// unless another value in the column has a fraction.
-    pub fn counts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Self {
-        let mark = options.decimal_mark.unwrap_or_else(|| match number::mark_evidence(column.values.iter()) {
-            MarkEvidence::Settled(mark) => mark,
-            MarkEvidence::Open(value) if value.contains('.') && !table.point_is_decimal => DecimalMark::Comma,
-            MarkEvidence::Open(_) => DecimalMark::Point,
-        });
-        Self::new(column, |text| {
-            let word = fold(text);
-            match list_items(text) {
-                Some(items) => Some(items.count() as f64),
-                None if YES.contains(&word.as_str()) => Some(1.0),
-                None if NO.contains(&word.as_str()) => Some(0.0),
-                None if text.contains(char::is_alphabetic) && !is_missing(text) && text.parse::<f64>().is_err() => None,
-                None => number::parse(text, mark).filter(|&count| (0.0..1e12).contains(&count)),
-            }
-        })
-    }
-
-    /// A column's conversions: its flags or counts, or else where it names the conversion event.
-    pub fn conversions(column: &'a TextColumn, table: &Table, recipe: &Recipe) -> Outcome<Self> {
-        let values: Vec<String> = column.values.iter().skip(1).take(MOST_EVENTS + 1).map(str::to_owned).collect();
-        let values = if values.len() > MOST_EVENTS { &[] } else { values.as_slice() };
-        let counts = Self::counts(column, table, &recipe.file);
-        match conversion_event(recipe.conversion_value.as_deref(), values)? {
-            Some(event) => Ok(Self::new(column, |text| Some(times_named(text, &event)))),
-            None if counts.is_mostly_read() || values.is_empty() => Ok(counts),
-            None => Err(Problem::new(format!(
-                "The outcome holds {}. Say which of these is a conversion (`conversion_value`).",
-                words::list(values.iter().map(words::quoted))
-            ))
-            .with(Remedy::Columns)),
-        }
-    }
-
-    /// Amounts and percentages, with NaN where one is missing; `None` for a column of words.
-    pub fn measures(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Option<Self>> {
-        let sample = || column.values.iter().filter(|text| !is_missing(text)).take(1_000);
-        let figures = sample().filter(|text| number::is_figure(text)).count();
-        if figures == 0
-            || 10 * figures < 9 * sample().count() && figures + 1 < sample().count()
-            || 2 * figures <= sample().count()
-        {
-            return Ok(None);
-        }
-        let mark = Self::decimal_mark(column, table, options)?;
-        let read = |text: &str| {
-            if is_missing(text) { Some(f64::NAN) } else { number::parse(text.trim_end_matches('%'), mark) }
-        };
-        Ok(Some(Self::new(column, read)))
-    }
-
-    pub fn amounts(column: &'a TextColumn, table: &Table, options: &FileOptions) -> Outcome<Self> {
-        let mark = Self::decimal_mark(column, table, options)?;
-        Ok(Self::new(column, |text| number::parse(text, mark)))
-    }
-
-    fn decimal_mark(column: &TextColumn, table: &Table, options: &FileOptions) -> Outcome<DecimalMark> {
-        Ok(match (options.decimal_mark, number::mark_evidence(column.values.iter())) {
-            (Some(mark), _) | (None, MarkEvidence::Settled(mark)) => mark,
-            (None, MarkEvidence::Open(value)) if value.contains('.') && table.point_is_decimal => DecimalMark::Point,
-            (None, MarkEvidence::Open(value)) => {
-                let message = format!(
-                    "An amount such as {} could be in thousands or have decimals. \
-                     Say which mark is the decimal one (`file.decimal_mark`: `point` or `comma`).",
-                    words::quoted(value)
-                );
-                return Err(Problem::new(message).with(Remedy::DecimalMark).in_file(&table.name));
-            }
-        })
-    }
+/// Whether a value, such as "Closed Won", says that someone converted.
+pub fn names_a_conversion(value: &str) -> bool {
+    CONVERSION_EVENTS.split_whitespace().any(|event| squash(value) == event)
 }
 
 enum Marker<'a> {
@@ -126,6 +46,8 @@ pub(super) struct Outcomes<'a> {
     table: &'a Table,
     marker: Marker<'a>,
     revenue: Option<Numbers<'a>>,
+    /// Those of the revenue, which cannot be added up if they are several.
+    currencies: BTreeSet<String>,
 }
 
 impl<'a> Outcomes<'a> {
@@ -148,7 +70,8 @@ impl<'a> Outcomes<'a> {
             (None, Some(orders)) => Marker::Column(Numbers::new(orders, |id| Some(f64::from(is_order_id(id))))),
             (None, None) => Marker::Nothing,
         };
-        Ok(Self { table, marker, revenue })
+        let currencies = revenue.as_ref().map(|revenue| currencies(revenue, table)).unwrap_or_default();
+        Ok(Self { table, marker, revenue, currencies })
     }
 
     /// For a file that lists conversions and nothing else, unless a column says otherwise.
@@ -174,7 +97,7 @@ impl<'a> Outcomes<'a> {
     }
 
     pub fn revenue(&self, row: usize) -> f64 {
-        self.revenue.as_ref().and_then(|revenue| revenue.get(row)).unwrap_or(0.0)
+        self.revenue.as_ref().filter(|_| self.currencies.len() < 2).and_then(|revenue| revenue.get(row)).unwrap_or(0.0)
     }
 
     pub fn any_converts(&self) -> bool {
@@ -212,15 +135,46 @@ impl<'a> Outcomes<'a> {
                 words::counted(stray, "row")
             ));
         }
-        let currencies: BTreeSet<String> = revenue.column.values.iter().filter_map(number::currency).collect();
-        if currencies.len() > 1 {
+        if self.currencies.len() > 1 {
             notices.push(format!(
-                "{header} mixes {}. The amounts are added as they stand, unconverted.",
-                words::list(currencies)
+                "{header} mixes {}. They cannot be added up, so revenue is left out. Export it in one currency.",
+                words::list(&self.currencies)
             ));
         }
         notices
     }
+}
+
+/// From the signs on the amounts, and from any column of currencies unless the amounts' own name gives one.
+fn currencies(revenue: &Numbers, table: &Table) -> BTreeSet<String> {
+    let code = |sign: String| match sign.to_uppercase().as_str() {
+        "$" | "US$" => "USD".to_owned(),
+        "€" => "EUR".to_owned(),
+        "£" => "GBP".to_owned(),
+        "₽" | "РУБ" | "RUR" => "RUB".to_owned(),
+        other => other.to_owned(),
+    };
+    let mut found: BTreeSet<String> = revenue.column.values.iter().filter_map(number::currency).map(code).collect();
+    let name = squash(table.header(Role::Revenue).unwrap_or_default());
+    let column = table
+        .headers
+        .iter()
+        .position(|header| squash(header).contains("currency"))
+        .and_then(|index| table.columns[index].as_text());
+    if let Some(column) = column
+        .filter(|column| column.values.len() > 2 && !["usd", "eur", "gbp"].iter().any(|code| name.ends_with(code)))
+    {
+        let paid = (0..table.rows)
+            .filter(|&row| revenue.get(row).is_some_and(|amount| amount != 0.0))
+            .map(|row| column.code(row));
+        let named = paid
+            .collect::<BTreeSet<u32>>()
+            .into_iter()
+            .map(|value| column.values.get(value))
+            .filter(|text| !is_missing(text));
+        found = named.map(|text| code(text.to_owned())).collect();
+    }
+    found
 }
 
 pub(super) fn is_order_id(text: &str) -> bool {
@@ -251,8 +205,7 @@ pub(super) fn conversion_values<'a>(tables: impl Iterator<Item = &'a Table>) -> 
 /// The event that is the conversion: the recipe's, which must be there, or else the likeliest.
 pub(super) fn conversion_event(chosen: Option<&str>, values: &[String]) -> Outcome<Option<String>> {
     let Some(chosen) = chosen else {
-        let is_flag =
-            |value: &String| YES.iter().chain(&NO).any(|flag| *flag == fold(value)) || value.parse::<f64>().is_ok();
+        let is_flag = |value: &String| is_flag(value) || value.parse::<f64>().is_ok();
         let named = |event| values.iter().find(|value| squash(value) == event).cloned();
         return Ok(CONVERSION_EVENTS.split_whitespace().find_map(named).filter(|_| !values.iter().all(is_flag)));
     };

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use super::assemble::Built;
 use super::attributes::{Origins, RowFacts};
 use super::channel_kinds::is_direct;
 use super::channel_names::ChannelNames;
-use super::outcomes::Numbers;
-use super::report::Built;
 use super::sources::Source;
 use super::{ChannelId, Clock, JourneysBuilder};
 use crate::domain::{DirectRule, JourneyRules, Layout, Outcome, Problem, Reason, Recipe, Role, words};
+use crate::engine::table::Numbers;
 use crate::engine::table::text::{is_missing, squash};
 use crate::engine::table::time::{self, SECONDS_A_DAY};
 use crate::engine::table::{Column, Dictionary};

@@ -6,7 +6,7 @@ use crate::engine::table::text::{is_missing, squash};
 use crate::engine::table::{self, Ledger, Table, TextColumn};
 
 /// A table, the part that it plays, and the rows of it that were set aside.
-pub(super) struct Source<'a> {
+pub struct Source<'a> {
     pub table: &'a Table,
     pub layout: Layout,
     /// The roles that count in this layout.
@@ -32,6 +32,10 @@ impl<'a> Source<'a> {
         self.roles.contains(&role)
     }
 
+    pub fn has_channel(&self) -> bool {
+        Role::CHANNELS.into_iter().any(|role| self.has(role))
+    }
+
     pub fn text(&self, role: Role) -> Option<&'a TextColumn> {
         self.table.text(role).filter(|_| self.has(role))
     }
@@ -40,7 +44,7 @@ impl<'a> Source<'a> {
         self.ledger.add(reason, self.table.line(row));
     }
 
-    pub fn outcomes(&self, event: Option<&str>, recipe: &Recipe) -> Outcome<Outcomes<'a>> {
+    pub(super) fn outcomes(&self, event: Option<&str>, recipe: &Recipe) -> Outcome<Outcomes<'a>> {
         let outcomes = Outcomes::new(self.table, &self.roles, event, &recipe.file)?;
         Ok(match self.layout {
             Layout::Events => outcomes,
@@ -50,11 +54,10 @@ impl<'a> Source<'a> {
 
     /// Refuses a file that lacks a column which its layout needs.
     pub fn check(&self, task: Task) -> Outcome<()> {
-        let has_channel = [Role::Channel, Role::Source, Role::Medium].into_iter().any(|role| self.has(role));
         let missing = match self.layout {
             Layout::Paths | Layout::Steps => None,
             _ if !self.has(Role::Customer) => Some(Role::Customer),
-            Layout::Events if !has_channel && task != Task::Propensity => Some(Role::Channel),
+            Layout::Events if !self.has_channel() && task != Task::Propensity => Some(Role::Channel),
             _ => None,
         };
         let Some(role) = missing else { return Ok(()) };
@@ -69,7 +72,18 @@ impl<'a> Source<'a> {
     }
 }
 
-pub(super) fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<'a>> {
+/// Whether a table holds journeys, and not a row for each visitor or each day.
+pub fn is_log(table: &Table) -> bool {
+    let repeats = table.text(Role::Customer).is_some_and(|ids| ids.values.len() <= table.rows);
+    let has_events =
+        table.names(Role::Customer) && repeats && (names_channels(table) || table.roles.contains_key(&Role::Time));
+    matches!(table.layout, Layout::Paths | Layout::Steps)
+        && table.roles.contains_key(&Role::Conversion)
+        && table.headers.len() < 12
+        || table.layout == Layout::Events && has_events
+}
+
+pub fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<'a>> {
     // The main file is the likeliest to hold touches; those with its columns are more of the same.
     let likelihood =
         |table: &&Table| (table.layout != Layout::Events, names_channels(table), !lists_orders(table), table.rows);
@@ -137,8 +151,8 @@ pub(super) fn missing_column(key: &str, name: &str, sources: &[Source]) -> Probl
     table::missing_column(key, name, sources.iter().flat_map(|source| &source.table.headers))
 }
 
-pub(super) fn names_channels(table: &Table) -> bool {
-    [Role::Channel, Role::Source, Role::Medium].into_iter().any(|role| table.names(role))
+pub fn names_channels(table: &Table) -> bool {
+    Role::CHANNELS.into_iter().any(|role| table.names(role))
 }
 
 fn is_mostly_filled(table: &Table, role: Role) -> bool {

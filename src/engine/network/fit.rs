@@ -51,7 +51,7 @@ impl Learner {
             && dataset.conversions() < LSTM_CONVERSIONS
         {
             settings.layers = 0;
-            notices.push(format!("With under {LSTM_CONVERSIONS} conversions to learn from, the network is the light one, without its LSTM."));
+            notices.push(format!("With under {LSTM_CONVERSIONS} conversions that it can learn from, the network takes its simpler form, without the LSTM."));
         }
         let cut = journeys
             .all()

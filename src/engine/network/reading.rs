@@ -20,12 +20,12 @@ pub fn prepare(journeys: &Rc<Journeys>, wanted: Option<Reading>) -> Outcome<Prep
             "The timed reading needs a time on every row, and this file has none. Use `reading`: `on_touch`, or a model that was trained that way.",
         ));
     }
-    let visits = if has_clock { purchase_visits(journeys) } else { Vec::new() };
+    let visits = purchase_visits(journeys);
     let (mut journeys, mut notices) = (journeys.clone(), Vec::new());
     if !visits.is_empty() {
         journeys = Rc::new(journeys.filtered(|touch| visits.binary_search(&touch).is_err(), |_| true));
         notices.push(format!(
-            "The network takes {} in the hour before a conversion as the purchase itself, which earns no credit.",
+            "The network takes {} just before a conversion as the purchase itself, which earns no credit.",
             words::counted(visits.len() as f64, "Direct, payment or login visit")
         ));
     }
@@ -46,12 +46,17 @@ fn is_within_hour(journeys: &Journeys, touch: usize, conversion: &Conversion) ->
 
 /// Touches, in order, that are only the customer coming back to pay.
 fn purchase_visits(journeys: &Journeys) -> Vec<usize> {
-    let is_inert: Vec<bool> =
-        journeys.channels.iter().map(|name| is_direct(name) || is_payment_or_login(name)).collect();
+    let kinds: Vec<[bool; 2]> =
+        journeys.channels.iter().map(|name| [is_direct(name), is_payment_or_login(name)]).collect();
     let mut visits = Vec::new();
-    for (journey, conversion) in journeys.converting().filter(|(_, conversion)| !conversion.on_touch) {
+    for (journey, conversion) in journeys.converting() {
         let is_visit = |&touch: &usize| {
-            is_inert[journeys.touch_channels[touch].index()] && is_within_hour(journeys, touch, conversion)
+            let [is_direct, is_payment] = kinds[journeys.touch_channels[touch].index()];
+            // A Direct visit with a conversion recorded on it may be any visit, so it stays.
+            match conversion.on_touch || !journeys.clock.is_shared() {
+                true => is_payment && touch + 1 == conversion.touches_end as usize,
+                false => (is_direct || is_payment) && is_within_hour(journeys, touch, conversion),
+            }
         };
         visits.extend(journey.touches.filter(is_visit));
     }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::Activity;
 use crate::domain::{Outcome, Period, Problem, PropensityRecipe, words};
-use crate::engine::journeys::{Activity, Clock};
+use crate::engine::journeys::Clock;
+use crate::engine::table::main_period;
 use crate::engine::table::time::{self, Moment};
 
 /// For a log of at least so many days: the window and the horizon.
@@ -19,17 +21,18 @@ pub struct Schedule {
     /// No horizon of these reaches the test's.
     pub cutoffs: Vec<f64>,
     pub test_cutoff: f64,
-    /// The whole days that the events cover.
+    /// The whole days in which both events and conversions are complete.
     pub log: Range<f64>,
     has_dates: bool,
 }
 
 impl Schedule {
     pub fn new(activity: &Activity, recipe: &PropensityRecipe) -> Outcome<Self> {
-        // A file of conversions may go on after the events have ended.
-        let (first, last) =
-            activity.days().iter().fold((f64::MAX, f64::MIN), |(first, last), &day| (first.min(day), last.max(day)));
-        let (log, period) = (first.floor()..last.floor() + 1.0, recipe.period);
+        let (mut log, period) = (main_period(activity.days(), 3, 0.005), recipe.period);
+        log.end = log.end.min(activity.journeys.conversions_until());
+        if activity.has_channels {
+            log.end = log.end.min(activity.journeys.busy_until() + 1.0);
+        }
         let length = log.end - log.start;
         let (_, window, horizon) = DEFAULTS.into_iter().find(|&(least, ..)| length >= least).unwrap_or(DEFAULTS[4]);
         let lengths = if recipe.window_days.is_empty() { &vec![window / 4, window] } else { &recipe.window_days };
@@ -121,7 +124,7 @@ impl Schedule {
     }
 
     pub fn write(&self, day: f64) -> String {
-        if self.has_dates { time::format(day).trim_end_matches(" 00:00").to_owned() } else { day.to_string() }
+        if self.has_dates { time::brief(day) } else { day.to_string() }
     }
 
     fn parse(&self, text: &str, key: &str) -> Outcome<f64> {

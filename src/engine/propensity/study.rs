@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::Activity;
 use super::training::{Encoder, Training};
 use super::{Schedule, Windows, network_rival};
 use crate::domain::{Outcome, Propensity, Ranker, Recipe, Scorecard, Scores, largest_first, words};
 use crate::engine::evaluate::metrics::{Prediction, gains, scores};
-use crate::engine::journeys::Activity;
 use crate::engine::logistic::sigmoid;
 use crate::engine::ranking::{People, Ranking, scorecard};
 use crate::engine::trees::Ensemble;
@@ -73,7 +73,10 @@ pub async fn study(
     };
     let mut notices = activity.notices.clone();
     notices.extend((activity.journeys.span.end >= end).then(|| {
-        format!("The events end before the conversions do, so the list is as it stood on {}.", schedule.write(end))
+        format!(
+            "From {} the events or the conversions are incomplete, so the list is as it stood then.",
+            schedule.write(end)
+        )
     }));
     notices.extend((test_conversions < FIRM_TEST_CONVERSIONS).then(|| {
         format!("The test period has {}, too few for firm figures.", words::counted(test_conversions, "converter"))

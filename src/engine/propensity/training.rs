@@ -45,7 +45,7 @@ impl Training {
             [false, true].map(|outcome| labelled.iter().flatten().filter(|row| row.1 == outcome).count() as f64);
         if others.min(converters) < FEWEST_OF_AN_OUTCOME {
             return Err(Problem::new(format!(
-                "In the training windows, {converters} customers went on to convert within {} and {others} did not. At least {FEWEST_OF_AN_OUTCOME} of each are needed. \
+                "There are too few conversions to learn from: in the earlier periods, {converters} converted within {} and {others} did not. At least {FEWEST_OF_AN_OUTCOME} of each are needed. \
                  Lengthen the horizon (`propensity.horizon_days`), or export a longer period.",
                 windows.schedule.length(windows.schedule.horizon)
             )));

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::Activity;
 use super::Schedule;
-use crate::engine::journeys::Activity;
 
 /// The values that are counted, of all that the columns hold.
 const MOST_VALUES: usize = 120;

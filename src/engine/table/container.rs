@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 use super::input::{Capped, Gauge, ReadSeek, damaged, read_head, read_whole, unreadable};
 use super::{Input, Sheet, delimited::Delimited, json_lines::JsonLines, parquet_rows::ParquetRows, workbook};
@@ -49,7 +50,7 @@ impl Opener<'_> {
         }
         let (mut found, mut left) = (false, most);
         for index in 0..archive.len() {
-            let member = archive.by_index(index).map_err(damaged)?;
+            let member = archive.by_index(index).map_err(unopened)?;
             let path = String::from_utf8_lossy(member.name_raw()).into_owned();
             if member.is_dir() || is_clutter(&path) {
                 continue;
@@ -131,11 +132,25 @@ impl Opener<'_> {
     }
 }
 
+fn unopened(error: ZipError) -> Problem {
+    match error {
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+            Problem::new("The zip has a password, or is packed in an unusual way. Unpack it, and open the files in it.")
+        }
+        other => damaged(other),
+    }
+}
+
 /// What archivers and exporters add beside the data.
 fn is_clutter(path: &str) -> bool {
+    const MARKERS: [&str; 5] = ["_success", "_metadata", "_common_metadata", "_committed", "_started"];
     let path = path.to_lowercase();
     let file = path.rsplit('/').next().unwrap_or_default();
-    path.starts_with("__macosx/") || file.starts_with(['.', '_']) || file.starts_with("readme") || file == "thumbs.db"
+    path.starts_with("__macosx/")
+        || file.starts_with('.')
+        || MARKERS.iter().any(|marker| file.starts_with(marker))
+        || file.starts_with("readme")
+        || file == "thumbs.db"
 }
 
 fn refuse_other_formats(head: &[u8]) -> Outcome<()> {

@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use csv::StringRecord;
 use serde_json::Value;
 
-use super::Dictionary;
 use super::block::Records;
 use super::input::{Capped, Gauge, unreadable};
 use super::quoted::bad_text;
+use super::{Dictionary, is_id};
 use crate::domain::{Outcome, Problem, words};
 use crate::engine::{Monitor, limits};
 
@@ -36,14 +36,21 @@ impl JsonLines {
             if text.trim().is_empty() {
                 continue;
             }
-            let object = serde_json::from_str(&text).map_err(|_| {
+            let object = serde_json::from_str(&text).map_err(|error| {
                 Problem::new(format!(
-                    "Line {} is not one whole JSON object. Export JSON Lines, with one event on each line.",
-                    words::whole(line as f64)
+                    "Line {} is not one whole JSON object, from its character {}. Export JSON Lines, with one event on each line and null for a missing value.",
+                    words::whole(line as f64),
+                    error.column()
                 ))
             })?;
-            let mut cells = Vec::new();
-            flatten("", &Value::Object(object), &mut |key, text| cells.push((keys.intern(key), values.intern(text))));
+            let (object, mut cells) = (Value::Object(object), Vec::new());
+            if has_rounded_id(&object) {
+                let line = words::whole(line as f64);
+                return Err(Problem::new(format!(
+                    "Line {line} has an id that is too long to be a number. Export the ids as text, in quotes."
+                )));
+            }
+            flatten("", &object, &mut |key, text| cells.push((keys.intern(key), values.intern(text))));
             rows.push((line, cells));
             if line % 4096 == 0 {
                 monitor.report(gauge.get()).await;
@@ -66,6 +73,16 @@ impl Records for JsonLines {
         record.extend(by_key[1..].iter().map(|&value| self.values.get(value)));
         Ok(Some(line))
     }
+}
+
+/// Past 64 bits, a whole number is read to 16 figures, so different ids would merge.
+fn has_rounded_id(object: &Value) -> bool {
+    let is_rounded = |value: &Value| value.is_f64() && value.as_f64().is_some_and(|number| number.abs() > 9e18);
+    object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .any(|(key, value)| is_rounded(value) && is_id(key) || has_rounded_id(value))
 }
 
 /// Calls `cell` with the dotted name and the text of every value that is not null.

@@ -124,7 +124,7 @@ pub fn words_of(header: &str) -> Vec<String> {
 }
 
 /// Whether a cell labels a row of totals.
-pub(super) fn is_total(cell: &str) -> bool {
+pub fn is_total(cell: &str) -> bool {
     const LABELS: &str =
         "total totals grandtotal subtotal sum summe gesamt totaal totale итого всего итогоисредние 合计 合計";
     cell.len() <= 40 && {

@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use csv::StringRecord;
 use jiff::Timestamp;
+use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 use parquet::record::reader::RowIter;
 use parquet::record::{Field, Row};
@@ -13,7 +14,7 @@ use super::block::Records;
 use super::input::{Gauge, damaged, too_large};
 use super::json_lines::flatten;
 use super::parquet_zstd::WithZstd;
-use crate::domain::Outcome;
+use crate::domain::{Outcome, Problem};
 use crate::engine::limits;
 
 /// Rows searched for the keys of lists like GA4's `event_params`, which the schema does not name.
@@ -35,6 +36,15 @@ impl ParquetRows {
         let groups = file.metadata().row_groups();
         if groups.iter().map(|group| group.total_byte_size() as f64).sum::<f64>() > most as f64 {
             return Err(too_large(most));
+        }
+        if groups
+            .iter()
+            .flat_map(|group| group.columns())
+            .any(|column| matches!(column.compression(), Compression::BROTLI(_) | Compression::LZO))
+        {
+            return Err(Problem::new(
+                "Its Parquet is packed with Brotli or LZO. Export it with Snappy, Zstandard or gzip.",
+            ));
         }
         let metadata = file.metadata().file_metadata();
         let (total, mut keys) = (metadata.num_rows() as f64, Dictionary::default());
@@ -81,7 +91,18 @@ fn to_json(field: &Field) -> Value {
     match field {
         Field::Null => Value::Null,
         Field::Str(text) => text.as_str().into(),
-        Field::Bytes(bytes) => String::from_utf8_lossy(bytes.data()).into(),
+        // Binary ids must stay distinct.
+        Field::Bytes(bytes) => bytes
+            .as_utf8()
+            .map_or_else(|_| bytes.data().iter().map(|byte| format!("{byte:02x}")).collect(), str::to_owned)
+            .into(),
+        // It prints a whole number as "1000.", which would match no id in another file.
+        Field::Decimal(_) => field.to_string().trim_end_matches('0').trim_end_matches('.').into(),
+        Field::MapInternal(map) => map
+            .entries()
+            .iter()
+            .map(|(key, value)| (to_json(key).as_str().unwrap_or_default().to_owned(), to_json(value)))
+            .collect(),
         Field::Float(number) => number.to_string().into(),
         Field::Double(number) => number.to_string().into(),
         Field::Date(days) => instant(i64::from(*days).saturating_mul(86_400_000_000)),

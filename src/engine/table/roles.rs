@@ -220,7 +220,7 @@ impl Detector<'_> {
 
     /// A channel column outranks source and medium, and a campaign stands in for all three.
     fn settle_channel(&mut self) {
-        if [Role::Channel, Role::Source, Role::Medium].iter().all(|role| !self.roles.contains_key(role)) {
+        if Role::CHANNELS.iter().all(|role| !self.roles.contains_key(role)) {
             let stand_in = self.named(names::CHANNEL_STAND_INS).next();
             self.assign(Role::Channel, stand_in);
         }
@@ -255,7 +255,11 @@ impl Detector<'_> {
         if self.roles.contains_key(&Role::Customer)
             && ![Role::Source, Role::Medium].iter().any(|role| self.roles.contains_key(role))
         {
-            let is_words = |column: &Sampled| column.fill > 0.3 && !column.is_plain_numbers() && !column.is_dates();
+            let is_id =
+                |column: &Sampled| column.key.ends_with("id") || 2 * column.distinct() > column.cells.len().max(100);
+            let is_words = |column: &Sampled| {
+                column.fill > 0.3 && !is_id(column) && !column.is_plain_numbers() && !column.is_dates()
+            };
             self.guess(Role::Channel, |column| is_words(column).then(|| column.distinct().min(100)));
         }
         if unnamed {

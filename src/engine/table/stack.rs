@@ -1,7 +1,7 @@
 //! Files with the same columns, read as one table: a month in each, say.
 
 use super::column::TextColumnBuilder;
-use super::{Ledger, Table, TextColumn};
+use super::{Ledger, Table, TextColumn, replaced_from};
 use crate::domain::{FileOptions, Outcome, Problem, Reason, Remedy, Role, SetAside, words};
 
 pub struct Stack<'a> {
@@ -50,6 +50,17 @@ impl<'a> Stack<'a> {
         Ok(Some(days?.concat()))
     }
 
+    /// For each row, whether a later export repeats it.
+    pub fn replaced(&self, mut days: &[f64]) -> Vec<bool> {
+        let own = self.tables.iter().map(|&(table, _)| (table, days.split_off(..table.rows).unwrap_or_default()));
+        let dated: Vec<(&Table, &[f64])> = own.collect();
+        dated
+            .iter()
+            .zip(replaced_from(&dated))
+            .flat_map(|((_, days), from)| days.iter().map(move |&day| day >= from))
+            .collect()
+    }
+
     /// The place of a row's file, and the row's line in it.
     pub fn locate(&self, mut row: usize) -> (usize, u64) {
         let mut place = 0;
@@ -62,18 +73,21 @@ impl<'a> Stack<'a> {
 
     /// Sets aside the rows that have a fault, and gives the others. Refuses a table that is mostly faults.
     pub fn sound_rows(&mut self, fault: impl Fn(usize) -> Option<Reason>, advice: &str) -> Outcome<Vec<u32>> {
-        let (mut sound, mut first_fault) = (Vec::new(), None);
+        let (mut sound, mut faults, mut first_fault) = (Vec::new(), 0, None);
         for row in 0..self.rows() {
             match fault(row) {
                 None => sound.push(row as u32),
                 Some(reason) => {
                     let (place, line) = self.locate(row);
                     self.tables[place].1.add(reason, line);
-                    first_fault.get_or_insert((reason, line));
+                    if reason != Reason::InLaterFile {
+                        faults += 1;
+                        first_fault.get_or_insert((reason, line));
+                    }
                 }
             }
         }
-        let message = match first_fault.filter(|_| 2 * sound.len() < self.rows()) {
+        let message = match first_fault.filter(|_| sound.len() < faults) {
             Some((reason, line)) => format!("Most rows have {}, such as line {line}. {advice}", reason.label()),
             None if sound.len() < self.rows_read() as usize - self.rows() || sound.is_empty() => {
                 "Most rows do not fit the header. Export again, with quotes around cells that hold the separator."

@@ -83,6 +83,11 @@ pub fn format(day: f64) -> String {
         .map_or_else(|_| String::new(), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
 }
 
+/// As `format`, without a time of midnight.
+pub fn brief(day: f64) -> String {
+    format(day).trim_end_matches(" 00:00").to_owned()
+}
+
 fn date_of(day: f64) -> Date {
     EPOCH.saturating_add(jiff::SignedDuration::from_hours(24 * day.floor().clamp(-4e6, 4e6) as i64))
 }
@@ -118,7 +123,7 @@ fn seconds_since_1970([year, month, day]: [i32; 3], seconds: i32) -> f64 {
     f64::from(365 * year + leap_days + (153 * month + 2) / 5 + day - 719_469) * SECONDS_A_DAY + f64::from(seconds)
 }
 
-/// The ranges hold only years since 1973, so no number falls in two.
+/// The ranges hold only years since 1973, so few numbers could be meant in two ways.
 fn from_number(number: f64) -> Option<f64> {
     let compact = |format| {
         let time = strtime::parse(format, number.to_string()).ok()?;
@@ -130,6 +135,9 @@ fn from_number(number: f64) -> Option<f64> {
             Some(from_micros(((number - EXCEL_DAYS_TO_1970) * SECONDS_A_DAY).round() * 1e6))
         }
         1.97e7..2.1e7 => compact("%Y%m%d"),
+        // As seconds, these would be in the 2030s.
+        2.0e9..2.05e9 => compact("%Y%m%d%H").or(Some(from_micros(number * 1e6))),
+        2.0e11..2.05e11 => compact("%Y%m%d%H%M").or(Some(from_micros(number * 1e3))),
         1e8..5e9 => Some(from_micros(number * 1e6)),
         1e11..5e12 => Some(from_micros(number * 1e3)),
         1.97e13..2.1e13 => compact("%Y%m%d%H%M%S"),

@@ -96,7 +96,8 @@ fn cell_text(value: &DataRef) -> String {
             let clock = clock.trim_end_matches(".000");
             if time.as_f64() < 1.0 { clock.to_owned() } else { format!("{year:04}-{month:02}-{day:02} {clock}") }
         }
-        DataRef::Error(error) => error.to_string(),
+        // "#REF!" is no customer and no channel.
+        DataRef::Error(_) => "#N/A".to_owned(),
         DataRef::Empty => String::new(),
     }
 }

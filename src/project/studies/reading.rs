@@ -7,7 +7,8 @@ use crate::domain::{Basis, ColumnUse, Layout, Outcome, Part, Problem, Recipe, Ro
 use crate::engine::Monitor;
 use crate::engine::factors::{self, Visitors};
 use crate::engine::forecast::{self, Panel, holds_statistics};
-use crate::engine::journeys::{self, Activity, Assembled, is_log};
+use crate::engine::journeys::{self, Assembled, is_log, names_channels};
+use crate::engine::propensity::Activity;
 use crate::engine::table::{Input, Keep, Stack, Table};
 use crate::project::Host;
 use crate::protocol::Event;
@@ -44,9 +45,8 @@ impl Studies {
     pub(super) async fn recognise(&self, data: &[Input], recipe: &Recipe, host: &dyn Host) -> Outcome<Option<Task>> {
         let tables = self.tables(data, recipe, host).await?;
         let table = Stack::new(&tables.iter().map(Rc::as_ref).collect::<Vec<_>>())?.first;
-        let is_yes_or_no = |index: usize| table.columns[index].as_text().is_some_and(|column| column.values.len() <= 3);
         Ok(match is_log(table) {
-            false if factors::target_of(table).is_some_and(is_yes_or_no) => Some(Task::Factors),
+            false if has_outcome(table) => Some(Task::Factors),
             _ if holds_statistics(table) => Some(Task::Forecast),
             _ => None,
         })
@@ -103,6 +103,10 @@ impl Studies {
     }
 }
 
+fn has_outcome(table: &Table) -> bool {
+    factors::target_of(table).is_some_and(|column| factors::is_pair(table, column))
+}
+
 /// The choices that a study's material rests on.
 fn read_with(recipe: &Recipe) -> Recipe {
     let mut key = Recipe { task: recipe.task, factors: recipe.factors.clone(), ..recipe.for_reading() };
@@ -118,7 +122,9 @@ fn own_tables<'a>(tables: &[&'a Table], recipe: &Recipe) -> Option<Vec<&'a Table
     let (from, target, suits): (_, _, &dyn Fn(&Table) -> bool) = match recipe.task {
         Task::Factors => (recipe.factors.from, &recipe.factors.target, &|table| {
             let is_alone = tables.iter().all(|other| other.has_columns_of(table) || other.layout == Layout::Spend);
-            is_alone && !is_log(table)
+            // Without a channel, rows that each say whether they converted are visits and not touches.
+            is_alone
+                && (!is_log(table) || table.layout == Layout::Events && !names_channels(table) && has_outcome(table))
         }),
         Task::Forecast => (recipe.forecast.from, &recipe.forecast.target, &|table| {
             let is_side_file = table.names(Role::Customer)

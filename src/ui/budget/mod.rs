@@ -6,6 +6,7 @@ mod spend;
 
 use leptos::prelude::*;
 
+use super::channels::finding::is_doubted;
 use super::controls::segments;
 use super::parts::{card, waiting};
 use super::session::session;
@@ -25,6 +26,7 @@ pub fn BudgetScreen() -> impl IntoView {
     let finding = move || {
         let (headline, detail) = match &*session.budget.read() {
             Err(problem) => ("These limits leave no plan".to_owned(), problem.message.clone()),
+            Ok(None) if session.results.read().as_deref().is_some_and(is_doubted) => ("Add your spend to see what a conversion costs".to_owned(), "This file cannot support a plan, since it shows no clear difference between channels.".to_owned()),
             Ok(None) => ("Add your spend to get a plan".to_owned(), "Type what each channel cost over the period of the file, paste it, or add an export by channel or by day and campaign.".to_owned()),
             Ok(Some(budget)) if budget.optimised.is_none() && session.is_working() => ("The plan is on its way".to_owned(), "It waits for the network and its evidence test.".to_owned()),
             Ok(Some(budget)) => plan::sentences(budget, optimised.get()),

@@ -66,11 +66,16 @@ pub fn sentences(budget: &Budget, optimised: bool) -> (String, String) {
             "This plan does not clearly beat the present split".to_owned(),
             format!("It says: {action}. That would bring {effect}, which is too unsure to act on."),
         )
+    } else if plan.wins.is_none() {
+        (
+            format!("A first estimate: {action}"),
+            format!("It would bring {effect}. How sure that is has not been measured yet, so do not act on it."),
+        )
     } else {
         (
             action,
             format!(
-                "Over a period like this file’s, expect {effect}. This rests on observed journeys, so confirm a large move with a holdout test."
+                "Over a period like this file’s, expect {effect} if a touch goes on costing what it does. This rests on observed journeys, so confirm a large move with a holdout test."
             ),
         )
     }
@@ -85,7 +90,7 @@ pub fn tiles(budget: &Budget, optimised: bool) -> Option<AnyView> {
         <div class="tiles">
             {tile("Expected gain in conversions", words::signed(plan.gain, 0), range.unwrap_or_else(|| "No interval yet".to_owned()))}
             {plan.wins.map(|wins| tile("Beats the present split", format!("{} in 10", words::whole((10.0 * wins).floor())), "resamples of your customers"))}
-            {plan.holdout_customers.map(|count| tile("A holdout test would need", words::whole(count), "customers in each of two groups"))}
+            {plan.holdout_customers.map(|count| tile("A test that confirms it needs", words::whole(count), "customers in each of two groups"))}
             {tile("Total spend", words::whole(plan.spend.values().sum()), format!("Now {}", words::whole(budget.spend.values().sum())))}
         </div>
     };
@@ -153,6 +158,6 @@ pub fn curves(budget: &Budget, results: &Results) -> Option<AnyView> {
         series: names.iter().zip(line_colours(&names)).flat_map(lines).collect(),
         height: 340.0,
     };
-    let note = "The dot is the present. Dashes are extrapolated. Both take a touch to cost what it does now; in an auction, further touches usually cost more.";
+    let note = "Each curve is what would be lost without the channel, so a conversion that needs two is in both. The dot is the present, and dashes go beyond what the file has seen. They assume today’s cost for each touch; in an auction, further touches usually cost more.";
     Some(view! { <p class="muted">{note}</p> {plot.view()} }.into_any())
 }

@@ -3,11 +3,13 @@
 use leptos::prelude::*;
 
 use crate::domain::{Budget, Credit, Results, largest_first, words};
+use crate::ui::channels::finding::is_doubted;
 use crate::ui::parts::{channel_name, table};
 
 const LISTED_CHANNELS: usize = 100;
 
 pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
+    let models = || results.attribution.iter().filter(|(model, _)| !(model.needs_network() && is_doubted(results)));
     let paid = largest_first(&budget.spend, |&(_, &spend)| spend);
     let row = |(name, &spend): (&String, &f64)| {
         let figure = |credit: &Credit| match credit.cost_per_conversion(name, spend) {
@@ -17,7 +19,7 @@ pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
         };
         (
             channel_name(name),
-            [words::whole(spend)].into_iter().chain(results.attribution.values().map(figure)).collect(),
+            [words::whole(spend)].into_iter().chain(models().map(|(_, credit)| figure(credit))).collect(),
         )
     };
     let (label, note) = if by_revenue {
@@ -25,9 +27,9 @@ pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
     } else {
         ("Cost per conversion", "Spend for each conversion. A dash means that the channel earned none.")
     };
-    let headers = ["Channel", "Spend"].into_iter().chain(results.attribution.keys().map(|model| model.label()));
+    let headers = ["Channel", "Spend"].into_iter().chain(models().map(|(model, _)| model.label()));
     view! {
-        <p class="muted">{note} " Where the network leaves out what would have happened anyway, its figures are less flattering than the rest."</p>
+        <p class="muted">{note} {(results.network.is_some() && !is_doubted(results)).then_some(" Where the network leaves out what would have happened anyway, its figures are less flattering than the rest.")}</p>
         {table(label, headers, paid.into_iter().take(LISTED_CHANNELS).map(row))}
     }
     .into_any()

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use crate::decision::paid_spend;
-use crate::domain::{BudgetRecipe, Limits, SpendLine, largest_first, words};
+use crate::domain::{BudgetRecipe, Limits, PASTED_SPEND, SpendLine, largest_first, words};
 use crate::ui::controls::{checkbox, input, number, select};
-use crate::ui::file_choice::{FileButton, text_file};
+use crate::ui::downloads::text_file;
+use crate::ui::file_choice::FileButton;
 use crate::ui::parts::{Folded, channel_name, channel_options};
 use crate::ui::session::session;
 
@@ -54,7 +55,7 @@ pub fn SpendForm() -> impl IntoView {
                 <h2>"Spend and limits"</h2>
                 <FileButton label="Add a spend file" on_files=move |files| session.add_files(files) />
             </div>
-            <p class="muted">"What each channel cost over the period of the file. A channel with no spend is unpaid, and gets no budget. A floor or a cap outranks the most change."</p>
+            <p class="muted">"What each channel cost over the period of the file. A channel with no spend is unpaid, and gets no budget. A floor or a cap overrides the largest change."</p>
             <div class="scrolls" tabindex="0" role="group" aria-label="Spend by channel">
                 <table class="form" aria-label="Spend and limits">
                     <thead><tr>{["Channel", "Spend", "Floor", "Cap", "Lock"].map(|header| view! { <th scope="col">{header}</th> })}</tr></thead>
@@ -62,8 +63,8 @@ pub fn SpendForm() -> impl IntoView {
                 </table>
             </div>
             <div class="fields">
-                {amount("Total to plan for; blank keeps the present".to_owned(), move || budget().total, move |total| session.plan(|budget| budget.total = total))}
-                {number("Most change a channel, in %", move || (1e4 * budget().most_change).round() / 100.0, move |percent: f64| session.plan(|budget| budget.most_change = percent.clamp(0.0, 1e4) / 100.0))}
+                {amount("New total (optional)".to_owned(), move || budget().total, move |total| session.plan(|budget| budget.total = total))}
+                {number("Largest change to a channel, in %", move || (1e4 * budget().most_change).round() / 100.0, move |percent: f64| session.plan(|budget| budget.most_change = percent.clamp(0.0, 1e4) / 100.0))}
             </div>
             <FileNames />
             <Folded title="Paste spend from a spreadsheet" plain=true><Paste /></Folded>
@@ -121,7 +122,7 @@ fn Paste() -> impl IntoView {
             String::new()
         };
         session.plan(|budget| budget.spend.clear());
-        session.add_files(text_file("pasted-spend.csv", &(header + &text)).into_iter().collect());
+        session.add_files(text_file(PASTED_SPEND, &(header + &text)).into_iter().collect());
     };
     view! {
         <div class="stack">

@@ -20,16 +20,16 @@ pub fn view(results: &Results, is_working: bool) -> Option<AnyView> {
 pub fn tiles(results: &Results, is_working: bool) -> AnyView {
     let totals = &results.data;
     let untouched = match results.attribution.get(&results.recommended).map(|credit| credit.unattributed) {
-        Some(count) if count > 0.0 => format!("{} had no touch before them", words::whole(count)),
+        Some(count) if count > 0.0 => format!("{} had no recent touch to credit", words::whole(count)),
         _ => format!("from {}", words::counted(totals.customers, "customer")),
     };
     view! {
         <div class="tiles">
             {tile("Conversions", words::whole(totals.conversions), untouched)}
             {(totals.revenue != 0.0).then(|| tile("Revenue", words::whole(totals.revenue), format!("{} a conversion", words::number(ratio(totals.revenue, totals.conversions), 2))))}
-            {results.attribution.get(&ModelKind::Network).map(|network| baseline(network, totals.conversions))}
+            {results.attribution.get(&ModelKind::Network).filter(|_| !is_doubted(results)).map(|network| baseline(network, totals.conversions))}
             {results.network.as_ref().map(|network| match network.evidence {
-                Some(Evidence::Clear) => tile("Evidence that channels differ", "Clear".to_owned(), "It held on unseen customers"),
+                Some(Evidence::Clear) => tile("Evidence that channels differ", "Clear".to_owned(), "Confirmed on customers kept aside"),
                 Some(Evidence::None) => tile("Evidence that channels differ", "None".to_owned(), "Treat the network with caution"),
                 None => tile("Evidence that channels differ", if is_working { "Testing…" } else { "Not tested" }.to_owned(), ""),
             })}
@@ -38,11 +38,16 @@ pub fn tiles(results: &Results, is_working: bool) -> AnyView {
     .into_any()
 }
 
+/// Whether the evidence test found nothing, so that the network's figures should not lead.
+pub fn is_doubted(results: &Results) -> bool {
+    results.network.as_ref().is_some_and(|network| network.evidence == Some(Evidence::None))
+}
+
 fn baseline(network: &Credit, conversions: f64) -> AnyView {
     const LABEL: &str = "Would have happened anyway";
     let share = |count: f64| words::percent(ratio(count, conversions), 0);
     match (network.baseline, network.baseline_interval) {
-        (None, _) => tile(LABEL, "Unknown".to_owned(), "Needs conversions with times of their own"),
+        (None, _) => tile(LABEL, "Unknown".to_owned(), "Needs orders on dated rows of their own"),
         (Some(count), None) => tile(LABEL, share(count), words::counted(count, "conversion")),
         (Some(count), Some([low, high])) => tile(
             LABEL,
@@ -55,23 +60,26 @@ fn baseline(network: &Credit, conversions: f64) -> AnyView {
 pub fn sentences(results: &Results, is_working: bool) -> Option<(String, String)> {
     let shares = Measured::new(results.attribution.get(&results.recommended)?, Measure::Share);
     let ranked = shares.ranked();
-    let top = ranked.first().copied().unwrap_or_default();
+    // Direct cannot be bought, so it makes no headline where another channel can.
+    let is_direct =
+        |name: &str| results.direct.as_deref() == Some(name) && ranked.len() > 1 && shares.of(ranked[1]) > 0.0;
+    let top = ranked.iter().copied().find(|name| !is_direct(name)).unwrap_or_default();
+    let aside = if ranked.first() == Some(&top) { "" } else { ", after Direct" };
     let (name, share) = (words::clipped(top, 60), words::percent(shares.of(top), 0));
-    let by_rule = format!("By {}, {name} leads with {share} of the credit", results.recommended.label().to_lowercase());
+    let by_rule =
+        format!("By {}, {name} leads with {share} of the credit{aside}", results.recommended.label().to_lowercase());
     Some(match (&results.network, &results.no_network) {
         (None, Some(reason)) => (by_rule, reason.clone()),
         (None, None) if is_working => {
             (by_rule, "That is the usual rule of thumb. The network’s answer will replace it shortly.".to_owned())
         }
         (None, None) => (by_rule, "The network has not been trained, so only the classic models are shown.".to_owned()),
-        (Some(network), _) if network.evidence == Some(Evidence::None) => (
-            "This file shows no clear difference between channels".to_owned(),
-            format!(
-                "Telling channels apart did not predict unseen customers any better, so last touch is recommended. {by_rule}."
-            ),
+        _ if is_doubted(results) => (
+            by_rule,
+            "This file shows no clear difference between channels in how much a touch persuades: knowing the channel did not help to predict who buys. So last touch is recommended, and it mostly shows volume.".to_owned(),
         ),
         _ => (
-            format!("{name} earns the most: {share} of the conversions that your channels bring"),
+            format!("{name} earns the most{aside}: {share} of the conversions that your channels bring"),
             against_last_touch(results, &shares, &ranked),
         ),
     })

@@ -74,7 +74,12 @@ fn Comparison() -> impl IntoView {
             .unwrap_or(ModelKind::LastTouch)
     });
     let rival = Memo::new(move |_| {
-        let usual = [ModelKind::LastTouch, ModelKind::Network, ModelKind::FirstTouch];
+        let is_doubted = session.results.read().as_deref().is_some_and(finding::is_doubted);
+        let usual = [
+            ModelKind::LastTouch,
+            if is_doubted { ModelKind::FirstTouch } else { ModelKind::Network },
+            ModelKind::FirstTouch,
+        ];
         chosen_rival
             .get()
             .into_iter()
@@ -114,8 +119,10 @@ fn Comparison() -> impl IntoView {
                 </p>
             </Show>
         </section>
-        <bridge::Bridge />
-        {move || session.results.get().map(|results| tables::certainty(&results))}
+        <Show when=move || !session.results.read().as_deref().is_some_and(finding::is_doubted)>
+            <bridge::Bridge />
+            {move || session.results.get().map(|results| tables::certainty(&results))}
+        </Show>
         <section class="card totalled">
             <div class="card-head">
                 <h2>"Every model, side by side"</h2>

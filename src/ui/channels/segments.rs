@@ -159,9 +159,15 @@ pub fn split_view(attribute: Option<&str>, found: &Breakdown) -> Option<AnyView>
 
 pub fn trend(found: &Breakdown) -> Option<AnyView> {
     let names: Vec<&str> = top(&found.total).into_iter().take(7).collect();
+    // The shares of a nearly empty period, such as the last few days, are noise.
+    let size = |credit: &Credit| credit.conversions.values().sum::<f64>();
+    let least = 0.15 * size(&found.total) / found.trend.len() as f64;
     let line = |(&name, colour): (&&str, String)| {
-        let points =
-            found.trend.iter().map(|(day, credit)| (f64::from(*day), Measured::new(credit, Measure::Share).of(name)));
+        let points = found
+            .trend
+            .iter()
+            .filter(|(_, credit)| size(credit) >= least)
+            .map(|(day, credit)| (f64::from(*day), Measured::new(credit, Measure::Share).of(name)));
         Series::new(name, colour, Mark::Dots, points)
     };
     let plot = Plot {

@@ -9,6 +9,9 @@ use crate::ui::parts::{Row, channel_name, row, table};
 /// The download has them all.
 const LISTED_CHANNELS: usize = 100;
 
+/// Shares that are closer than this are not worth telling apart, however firmly they differ.
+const SAME_SHARE: f64 = 0.005;
+
 pub fn all_models(results: &Results, measure: Measure) -> AnyView {
     let models: Vec<Measured> = results.attribution.values().map(|credit| Measured::new(credit, measure)).collect();
     let Some(lead) = results.attribution.get(&results.recommended) else { return ().into_any() };
@@ -43,12 +46,18 @@ pub fn certainty(results: &Results) -> Option<AnyView> {
     let span = |ends: Option<[f64; 2]>| {
         ends.map_or_else(String::new, |[low, high]| format!("{} to {}", words::whole(low), words::whole(high)))
     };
+    let shares = Measured::new(credit, Measure::Share);
+    let last_touch = results.attribution.get(&ModelKind::LastTouch).map(|credit| Measured::new(credit, Measure::Share));
     let has_times = !network.last_hour.is_empty();
     let channel = |name: &str| {
         let is_rare = network.rare_channels.iter().any(|rare| rare == name);
         let label =
             view! { {channel_name(name)} {is_rare.then(|| view! { " " <span class="chip">"few conversions"</span> })} };
-        let wins = format!("in {} of 10 resamples", words::whole(10.0 * gains.get(name).copied().unwrap_or(0.0)));
+        let gap = last_touch.as_ref().map(|last| last.of(name) - shares.of(name));
+        let wins = match gap.filter(|gap| gap.abs() < SAME_SHARE) {
+            Some(_) => "about the same".to_owned(),
+            None => format!("in {} of 10 resamples", words::whole(10.0 * gains.get(name).copied().unwrap_or(0.0))),
+        };
         let cells = [words::whole(measured.of(name)), span(measured.interval(name)), wins];
         (
             label.into_any(),
@@ -66,7 +75,7 @@ pub fn certainty(results: &Results) -> Option<AnyView> {
         <section class="card">
             <h2>"How sure is the network?"</h2>
             <p class="muted">
-                "The analysis was repeated on resampled customers. A channel gains when its share is above its last-touch share."
+                "The analysis was repeated on resamples: random draws of your customers. A channel gains when its share is above its last-touch share."
                 {has_times.then_some(" Credit won in the last hour before a conversion may reflect people who had already decided.")}
             </p>
             {table("Uncertainty of the network’s credit", headers, rows)}

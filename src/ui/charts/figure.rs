@@ -6,13 +6,10 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use web_sys::{Element, PointerEvent};
 
-use crate::ui::file_choice::download_made;
+use crate::ui::downloads::download_made;
 use crate::ui::glue::picture_of;
-use crate::ui::parts::Folded;
+use crate::ui::parts::{Folded, Pick};
 use crate::ui::session::session;
-
-/// Hears the `data-pick` of the mark that was chosen.
-pub type Pick = Arc<dyn Fn(usize) + Send + Sync>;
 
 pub(super) struct Figure {
     pub title: String,
@@ -56,7 +53,7 @@ impl Figure {
         let save = move |kind: &'static str| {
             let clicked = move |_| {
                 let Some(figure) = frame.get_untracked().and_then(|frame| frame.parent_element()) else { return };
-                download_made(session, format!("{}.{kind}", name.get_value()), picture_of(figure, kind));
+                download_made(session.refusal, format!("{}.{kind}", name.get_value()), picture_of(figure, kind));
             };
             view! { <button class="link" aria-label=format!("{} of {}", kind.to_uppercase(), name.get_value()) on:click=clicked>{kind.to_uppercase()}</button> }
         };

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::figure::{Figure, Pick, label};
+use super::Pick;
+use super::figure::{Figure, label};
 use crate::chart::{Link, Sankey, fit_text, sankey};
 use crate::domain::{Stop, words};
 use crate::ui::parts::{channel_colour, picking_row, table};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::Format;
-use super::figure::{Figure, Pick, label};
+use super::Pick;
+use super::figure::{Figure, label};
 use crate::chart::{fit_text, text_width};
 use crate::ui::parts::{picking_row, row, table};
 

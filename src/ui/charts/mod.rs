@@ -6,8 +6,8 @@ mod flows;
 mod heat;
 mod plot;
 
+pub use super::parts::Pick;
 pub use bars::{Bar, BarRow, Bars};
-pub use figure::Pick;
 pub use flows::Flows;
 pub use heat::Heat;
 pub use plot::{Axis, Mark, Plot, Series};

@@ -26,7 +26,7 @@ pub fn Filters() -> impl IntoView {
                     {select("Outcome", outcomes, move || filter.get().converted, move |converted| change(&|filter| filter.converted = converted))}
                     {move || select("Segment", segment_options(), move || filter.get().segment, move |segment| change(&|filter| filter.segment.clone_from(&segment)))}
                     {move || select("Touched by", channel_options("Any channel"), move || filter.get().channel, move |channel| change(&|filter| filter.channel.clone_from(&channel)))}
-                    {number("Chance from, in %", move || (1e4 * filter.get().least_chance).round() / 100.0, move |percent: f64| change(&|filter| filter.least_chance = percent.clamp(0.0, 100.0) / 100.0))}
+                    {number("Lowest chance, in %", move || (1e4 * filter.get().least_chance).round() / 100.0, move |percent: f64| change(&|filter| filter.least_chance = percent.clamp(0.0, 100.0) / 100.0))}
                 </div>
                 <div class="row">
                     <button disabled=move || session.customers.get().is_none() || session.is_working() on:click=move |_| session.export_long(Export::Scores(query.get_untracked()))>"Download scores"</button>

@@ -9,10 +9,12 @@ use crate::ui::charts::{Axis, Mark, Plot, Series, percent};
 use crate::ui::controls::{bound, input};
 use crate::ui::parts::{Folded, card, tile};
 use crate::ui::session::{Study, session};
-use crate::ui::studies::{explained, finding, importance_chart, or_dash, ranked_people, scores_table, study_screen};
+use crate::ui::studies::{
+    explained, finding, importance_chart, ranked_people, ranking_tile, scores_table, study_screen,
+};
 
-const NEEDS: &str =
-    "It needs a log with a customer and a date on every row, and conversions in it or in a file beside it.";
+const FEWEST_TESTED: f64 = 20.0;
+const NEEDS: &str = "It needs a log with a customer and a date on every row, and dozens of conversions over several weeks, in it or in a file beside it.";
 
 pub fn view() -> AnyView {
     let body = |study: Study, results: Arc<StudyResults>| {
@@ -58,19 +60,22 @@ fn sentences(found: &Propensity) -> (String, String) {
                 words::percent(part, 0)
             )
         }
+        None if found.test_conversions < FEWEST_TESTED => format!(
+            "Too few converted in the test, the {horizon} from {}, to say whether its order can be relied on.",
+            found.test_cutoff
+        ),
         None => format!("{tested}, such a list did no better than chance might, so do not rely on its order."),
     };
-    (headline, detail)
+    (headline, detail + " Customers who have yet to arrive are not counted.")
 }
 
 fn tiles(found: &Propensity) -> AnyView {
     let windows = words::list(found.windows.iter().map(|&periods| length(found, periods)));
-    let auc = or_dash(found.test[&found.model].roc_auc.map(|auc| words::number(auc, 3)));
     view! {
         <div class="tiles">
             {tile("Ranked", words::whole(found.ranked), format!("From their last {windows}"))}
             {tile("No events in the window", words::whole(found.without_events), "Listed last, with no chance given")}
-            {tile("Test AUC", auc, format!("{}; guessing scores 0.5", found.model.label()))}
+            {ranking_tile(found.model, &found.test, found.test_customers)}
         </div>
     }
     .into_any()
@@ -90,15 +95,15 @@ fn evidence(found: &Propensity) -> AnyView {
         height: 300.0,
     };
     let method = format!(
-        "The models learnt from {} at {}, and were tested on {} of whom {} converted.",
-        words::counted(found.training_rows, "row"),
-        words::counted(found.cutoffs.len() as f64, "earlier date"),
+        "The models learnt from {} in {}, and were tested on {} of whom {} converted.",
+        words::counted(found.training_rows, "example"),
+        words::counted(found.cutoffs.len() as f64, "earlier period"),
         words::counted(found.test_customers, "customer"),
         words::whole(found.test_conversions)
     );
     view! {
         <div class="columns tops">
-            {card("How many converters the list finds", gains.view())}
+            {(!found.gains.is_empty()).then(|| card("How many converters the list finds", gains.view()))}
             {card("On a period that no model had seen", explained(method, scores_table(&found.test)))}
         </div>
         {card("What the ranking rests on", importance_chart(&found.importance))}

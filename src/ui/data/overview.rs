@@ -31,6 +31,14 @@ pub fn accounts(session: Session) -> Option<Accounts> {
     Some(Accounts { rows_read, set_aside, notices })
 }
 
+fn rate(each: f64) -> String {
+    if each < 1.0 {
+        format!("{} for every 100 customers", words::number(100.0 * each, 1))
+    } else {
+        format!("{} a customer", words::number(each, 1))
+    }
+}
+
 fn rows_used(rows_read: u64, set_aside: &[SetAside]) -> u64 {
     rows_read - set_aside.iter().map(|rows| rows.rows).sum::<u64>()
 }
@@ -58,7 +66,7 @@ pub fn Headline() -> impl IntoView {
         view! {
                 <p class="lead">"Check the conversions and revenue against your own books before going on."</p>
                 <div class="tiles">
-                    {tile("Conversions", words::whole(totals.conversions), format!("{} for every 100 customers", words::number(100.0 * ratio(totals.conversions, totals.customers), 1)))}
+                    {tile("Conversions", words::whole(totals.conversions), rate(ratio(totals.conversions, totals.customers)))}
                     {if totals.revenue == 0.0 { tile("Revenue", "None".to_owned(), "The file has no amounts") } else {
                         tile("Revenue", words::number(totals.revenue, 2), format!("{} a conversion", words::number(ratio(totals.revenue, totals.conversions), 2)))
                     }}

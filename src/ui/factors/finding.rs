@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::domain::{Factor, Factors, Feature, Part, largest_first, words};
 use crate::ui::parts::{notes, tile};
-use crate::ui::studies::or_dash;
+use crate::ui::studies::ranking_tile;
 
 /// A value that fewer visitors have than this does not lead.
 const LEAST_SHARE: f64 = 0.02;
@@ -23,14 +23,22 @@ pub fn paradox(factors: &Factors) -> Option<(&Feature, &Factor)> {
     largest_first(reversed, |(_, factor)| factor.visitors * (factor.raw_effect - factor.effect)).first().copied()
 }
 
+/// Not a rare value, one that names nothing, or one of a column under suspicion.
+fn can_lead(factors: &Factors, feature: &Feature, factor: &Factor) -> bool {
+    let is_suspect = factors.columns.iter().any(|column| column.name == feature.name && column.flag.is_some());
+    let is_nameless =
+        factor.value.starts_with('(') && factor.value.ends_with(')') || factor.value.eq_ignore_ascii_case("unknown");
+    factor.visitors >= LEAST_SHARE * factors.visitors && !is_nameless && !(is_suspect && factors.features.len() > 1)
+}
+
 pub fn sentences(factors: &Factors) -> (String, String) {
-    let common = factors.all().filter(|(_, factor)| factor.visitors >= LEAST_SHARE * factors.visitors);
+    let common = factors.all().filter(|(feature, factor)| can_lead(factors, feature, factor));
     let ranked = largest_first(common, |(_, factor)| factor.effect);
     match (ranked.first(), ranked.last()) {
         (Some((for_feature, best)), Some((against_feature, worst))) if factors.test[&factors.model].beats_guessing(factors.test_visitors) => (
-            format!("{} goes most with converting: {} the odds", words::quoted(label(for_feature, best)), times(best.effect)),
+            format!("{} goes with converting: {} the odds", words::quoted(label(for_feature, best)), times(best.effect)),
             format!(
-                "{} goes most against it, at {}. Each effect allows for all the others. They show what goes with converting, not what causes it.",
+                "{} goes against it, at {}. Of the common, named values these are the strongest. Each allows for all the others, and none is proved to be a cause.",
                 words::quoted(label(against_feature, worst)),
                 times(worst.effect)
             ),
@@ -43,12 +51,11 @@ pub fn sentences(factors: &Factors) -> (String, String) {
 }
 
 pub fn tiles(factors: &Factors) -> AnyView {
-    let auc = or_dash(factors.test[&factors.model].roc_auc.map(|auc| words::number(auc, 3)));
     view! {
         <div class="tiles">
             {tile("Visitors", words::whole(factors.visitors), words::counted(factors.features.len() as f64, "feature"))}
-            {tile("Converted", words::whole(factors.conversions), words::chance(factors.conversions / factors.visitors))}
-            {tile("Test AUC", auc, format!("{}; guessing scores 0.5", factors.model.label()))}
+            {tile("Visitors who converted", words::whole(factors.conversions), words::chance(factors.conversions / factors.visitors))}
+            {ranking_tile(factors.model, &factors.test, factors.test_visitors)}
         </div>
     }
     .into_any()

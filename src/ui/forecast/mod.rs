@@ -13,7 +13,7 @@ use super::controls::select;
 use super::parts::{card, tile};
 use super::session::Study;
 use super::studies::{explained, finding, importance_chart, or_dash, study_screen};
-use crate::domain::{Forecast, Method, SeriesForecast, StudyResults, Task, words};
+use crate::domain::{DAYS_A_MONTH, Forecast, Method, SeriesForecast, StudyResults, Task, words};
 
 const NEEDS: &str = "It needs ad statistics with a row for each hour or day, or journeys with dates.";
 const GROUPS: &str = "What each is expected to bring";
@@ -31,7 +31,7 @@ pub fn ForecastScreen() -> impl IntoView {
         let pick = move |place: usize| chosen.set(forecast.read_value().series[place].name.clone());
         let names = found.series.iter().map(|series| words::clipped(&series.name, 60)).enumerate();
         let several = found.series.len() > 1;
-        let menu = several.then(|| select("Series", names, move || place.get(), pick));
+        let menu = several.then(|| select("Group", names, move || place.get(), pick));
         let of_chosen = move |view: fn(&Forecast, &SeriesForecast) -> AnyView| {
             move || forecast.with_value(|all| view(all, &all.series[place.get()]))
         };
@@ -41,7 +41,7 @@ pub fn ForecastScreen() -> impl IntoView {
             <section class="card">
                 <div class="card-head">
                     <h2>"History and forecast"</h2>
-                    <div class="row">{menu}<button on:click=move |_| study.export()>"Download the forecasts"</button></div>
+                    <div class="row">{menu}<button disabled=move || study.runner.is_working() on:click=move |_| study.export()>"Download the forecasts"</button></div>
                 </div>
                 {of_chosen(charts::history)}
             </section>
@@ -69,7 +69,7 @@ pub fn report(forecast: &Forecast) -> AnyView {
 
 /// "24 hours".
 fn steps(forecast: &Forecast, count: usize) -> String {
-    let nouns = [(1.0 / 24.0, "hour"), (1.0, "day"), (7.0, "week"), (30.4375, "month")];
+    let nouns = [(1.0 / 24.0, "hour"), (1.0, "day"), (7.0, "week"), (DAYS_A_MONTH, "month")];
     let noun = nouns.into_iter().find(|(days, _)| (days - forecast.step_days).abs() < 1e-6);
     noun.map_or_else(
         || words::duration(86_400.0 * forecast.step_days * count as f64),
@@ -103,12 +103,20 @@ fn tiles(forecast: &Forecast) -> AnyView {
     let errors =
         forecast.series.iter().filter_map(|series| series.mean_rmse(series.recommended).zip(series.mean_rmse(naive)));
     let (own, rival) = errors.fold((0.0, 0.0), |sums, errors| (sums.0 + errors.0, sums.1 + errors.1));
-    let gain = (rival > 0.0).then(|| format!("{}%", words::signed(100.0 * (own / rival - 1.0), 0)));
+    let gain = (rival > 0.0).then(|| {
+        format!("{} {}", words::percent((own / rival - 1.0).abs(), 0), if own <= rival { "less" } else { "more" })
+    });
+    let (season, seasonal) =
+        (steps(forecast, forecast.season), forecast.series.iter().filter(|series| series.is_seasonal).count());
+    let repeated = if forecast.season > 1 { &season } else { "value" };
     view! {
         <div class="tiles">
-            {tile("Series", words::whole(forecast.series.len() as f64), format!("In steps of {}", steps(forecast, 1)))}
-            {tile("Season", if forecast.season > 1 { steps(forecast, forecast.season) } else { "None".to_owned() }, format!("Seen in {} of them", forecast.series.iter().filter(|series| series.is_seasonal).count()))}
-            {tile("Error on the past", or_dash(gain), format!("Against “{}”", naive.label()))}
+            {tile("Groups", words::whole(forecast.series.len() as f64), format!("In steps of {}", steps(forecast, 1)))}
+            {match seasonal {
+                0 => tile("Repeating pattern", "None found".to_owned(), ""),
+                _ => tile("Repeating pattern", format!("Every {season}"), format!("In {}", words::counted(seasonal as f64, "group"))),
+            }}
+            {tile("Error, tested on the past", or_dash(gain), format!("Than repeating the last {repeated}"))}
         </div>
     }
     .into_any()
@@ -116,7 +124,7 @@ fn tiles(forecast: &Forecast) -> AnyView {
 
 fn trust(forecast: &Forecast, series: &SeriesForecast) -> AnyView {
     let how = format!(
-        "{}: every method made forecasts at {} in the past, knowing only what came before each. The combination weighs them by their errors up to then.",
+        "{}: every method made forecasts at {} in the past, knowing only what came before each. The combination weighs them by their errors up to then. One method may beat it in hindsight, but which one could not have been known.",
         words::quoted(&series.name),
         words::counted(series.origins as f64, "moment")
     );

@@ -12,7 +12,7 @@ const PARTS: [(Part, &str); 5] = [
     (Part::Target, "Forecast this"),
     (Part::Time, "The time"),
     (Part::Category, "Group by"),
-    (Part::Number, "Companion"),
+    (Part::Number, "Helps the forecast"),
     (Part::Unused, "Not used"),
 ];
 

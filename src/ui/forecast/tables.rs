@@ -23,14 +23,14 @@ pub fn groups(forecast: &Forecast, pick: Option<Pick>) -> AnyView {
     let period = steps(forecast, forecast.future.len());
     let cost = if forecast.target.to_lowercase().contains("click") { "Cost per click" } else { "Cost of each" };
     let headers = [
-        "Series".to_owned(),
+        "Group".to_owned(),
         format!("Next {period}"),
         "90% interval".to_owned(),
         format!("Last {period}"),
         "Change".to_owned(),
     ];
     table(
-        "Series",
+        "Groups",
         headers.into_iter().chain(has_spend.then(|| cost.to_owned())),
         forecast.series.iter().enumerate().map(line),
     )
@@ -45,12 +45,14 @@ pub fn methods(forecast: &Forecast, series: &SeriesForecast) -> AnyView {
             series.weights.get(&method).map_or_else(|| "Recommended".to_owned(), |&weight| words::percent(weight, 0));
         row(method.label(), errors.map(or_dash).into_iter().chain([weight]))
     };
-    let ranked = largest_first(all, |&method| -series.mean_rmse(method).unwrap_or(f64::MAX));
+    let ranked = largest_first(all, |&method| {
+        if method == series.recommended { 0.0 } else { -series.mean_rmse(method).unwrap_or(f64::MAX) }
+    });
     let headers = [
         "Method".to_owned(),
-        "Error a step".to_owned(),
+        "Typical miss".to_owned(),
         format!("Over {}", steps(forecast, forecast.future.len())),
-        "Weight".to_owned(),
+        "Weight now".to_owned(),
     ];
     let skipped = series.skipped.iter().map(|(method, reason)| {
         let what = if series.weights.contains_key(method) { "was not tested throughout" } else { "is left out" };

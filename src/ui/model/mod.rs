@@ -14,6 +14,9 @@ use super::session::session;
 use crate::domain::{DeviceChoice, EpochLoss, NetworkReport, Reading, words};
 use crate::protocol::Export;
 
+/// A tenth of them are held out for the test.
+const FEWEST_TO_JUDGE: f64 = 100.0;
+
 #[component]
 pub fn ModelScreen() -> impl IntoView {
     let session = session();
@@ -29,7 +32,7 @@ pub fn ModelScreen() -> impl IntoView {
     };
     let devices = [(DeviceChoice::Auto, "Automatic"), (DeviceChoice::Cpu, "CPU"), (DeviceChoice::WebGpu, "WebGPU")];
     view! {
-        {move || network.read().as_ref().map_or_else(untrained, summary)}
+        {move || network.read().as_ref().map_or_else(untrained, |network| summary(network, session.results.read().as_ref().map_or(0.0, |results| results.data.conversions)))}
         {move || session.quality.get().map(|quality| notes("Warnings", &quality.warnings))}
         <section class="card">
             <div class="card-head">
@@ -52,10 +55,10 @@ pub fn ModelScreen() -> impl IntoView {
     }
 }
 
-fn summary(network: &NetworkReport) -> AnyView {
+fn summary(network: &NetworkReport, conversions: f64) -> AnyView {
     let whose = if network.trained_elsewhere { "this file’s" } else { "unseen" };
-    let headline = network.test.roc_auc.map_or_else(
-        || "Too few customers were held out to test the network".to_owned(),
+    let headline = network.test.roc_auc.filter(|_| conversions >= FEWEST_TO_JUDGE).map_or_else(
+        || "There are too few conversions to judge the network".to_owned(),
         |auc| {
             format!(
                 "On {whose} customers, the network ranks a converter above a non-converter {} of the time",
@@ -69,17 +72,17 @@ fn summary(network: &NetworkReport) -> AnyView {
         layers => format!("{} of {} units", words::counted(layers as f64, "LSTM layer"), settings.hidden),
     };
     let (reading, meaning) = match network.reading {
-        Reading::Timed => ("Timed", "Conversions have times of their own"),
-        Reading::OnTouch => ("On touch", "Conversions are recorded on a touch"),
+        Reading::Timed => ("Timed", "Each has a dated row of its own"),
+        Reading::OnTouch => ("On a touch", "Each is marked on the visit that led to it"),
     };
     view! {
         <h1 class="figures">{headline}</h1>
         <p class="lead">"Guessing would score 50%. Good prediction does not prove good attribution: the known-answer test below checks that directly."</p>
         <div class="tiles">
             {tile("Network", settings.preset.label().to_owned(), shape)}
-            {tile("Reading", reading.to_owned(), meaning)}
+            {tile("Conversions are", reading.to_owned(), meaning)}
             {tile("Ran on", network.device.label().to_owned(), if network.loaded { "Trained earlier, and loaded" } else { "Trained in this tab" })}
-            {network.evidence_z.map(|z| tile("Evidence that channels differ", format!("z = {}", words::number(z, 1)), "Above 2 is clear"))}
+            {network.evidence_z.map(|z| tile("Evidence that channels differ", if z > 2.0 { "Clear" } else { "None" }.to_owned(), format!("A score of {}; above 2 is clear", words::number(z, 1))))}
         </div>
     }
     .into_any()

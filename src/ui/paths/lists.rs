@@ -15,6 +15,12 @@ pub fn usual_support(paths: &Paths) -> f64 {
     (paths.journeys / 1_000.0).round().clamp(5.0, 100.0)
 }
 
+/// A run of three or more is written as "Email × 3".
+pub fn name(channels: &[String]) -> String {
+    let run = |run: &[String]| if run.len() > 2 { format!("{} × {}", run[0], run.len()) } else { run.join(" → ") };
+    channels.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(" → ")
+}
+
 pub fn ranked(paths: &Paths, support: f64) -> impl Iterator<Item = &PathCount> {
     let scored = paths.common.iter().filter(|path| path.chance.is_some() && path.journeys >= support);
     largest_first(scored, |path| path.chance.unwrap_or(0.0)).into_iter()
@@ -57,7 +63,7 @@ fn list(label: &str, listed: Vec<&PathCount>, session: Option<Session>) -> AnyVi
             words::percent(ratio(path.conversions, path.journeys), 1),
             chance,
         ];
-        picking_row(path.channels.join(" → "), pick.clone(), index, cells)
+        picking_row(name(&path.channels), pick.clone(), index, cells)
     };
     view! { <div class="wide-names">{table(label, ["Path", "Journeys", "Conversions", "Rate", "Predicted"], listed.into_iter().enumerate().map(row))}</div> }.into_any()
 }

@@ -5,6 +5,7 @@ pub mod maps;
 
 use leptos::prelude::*;
 
+use super::channels::finding::is_doubted;
 use super::controls::{number, segments};
 use super::parts::{card, waiting};
 use super::route::Screen;
@@ -22,7 +23,7 @@ pub fn PathsScreen() -> impl IntoView {
     let with = move |view: &dyn Fn(&Paths) -> AnyView| session.paths.get().map(|paths| view(&paths));
     view! {
         <Show when=move || session.paths.read().is_some() fallback=|| waiting("Your customers’ paths")>
-            {move || with(&headline)}
+            {move || with(&|paths| headline(paths, session.results.read().as_deref().is_some_and(is_doubted)))}
             <section class="card">
                 <div class="card-head">
                     <h2>"The first steps"</h2>
@@ -43,9 +44,16 @@ pub fn PathsScreen() -> impl IntoView {
     }
 }
 
-fn headline(paths: &Paths) -> AnyView {
-    let best = lists::ranked(paths, lists::usual_support(paths)).next();
-    let name = |channels: &[String]| words::clipped(&channels.join(" → "), 90);
+fn headline(paths: &Paths, is_doubted: bool) -> AnyView {
+    // The network's favourite leads only if its own journeys bear that out.
+    let rate = ratio(
+        paths.common.iter().map(|path| path.conversions).sum(),
+        paths.common.iter().map(|path| path.journeys).sum(),
+    );
+    let best = lists::ranked(paths, lists::usual_support(paths))
+        .next()
+        .filter(|best| !is_doubted && best.conversions > rate * best.journeys);
+    let name = |channels: &[String]| words::clipped(&lists::name(channels), 90);
     let headline = match (best, paths.common.first()) {
         (Some(best), _) => format!("{} is the likeliest path to convert", name(&best.channels)),
         (None, Some(top)) => format!(

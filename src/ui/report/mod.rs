@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::bridge::to_json;
 use super::controls::{checkbox, input};
-use super::file_choice::{download, download_made, text_file};
+use super::downloads::{download, download_made, text_file};
 use super::glue;
 use super::parts::waiting;
 use super::session::{Session, follow, session};
@@ -37,9 +37,9 @@ pub fn ReportScreen() -> impl IntoView {
     let name = move |ending: &str| format!("{}.{ending}", title.get_untracked());
     let json = move || dossier.with_untracked(to_json);
     let report = move |_| {
-        page.get_untracked()
-            .into_iter()
-            .for_each(|page| download_made(session, name("html"), glue::report_of(page.into(), title.get_untracked())))
+        page.get_untracked().into_iter().for_each(|page| {
+            download_made(session.refusal, name("html"), glue::report_of(page.into(), title.get_untracked()))
+        })
     };
     let is_unready = move || dossier.read().is_none() || session.is_busy();
     view! {
@@ -56,7 +56,7 @@ pub fn ReportScreen() -> impl IntoView {
                     <div class="row">
                         <button class="primary" disabled=is_unready on:click=report>"Download report"</button>
                         <button disabled=is_unready on:click=move |_| _ = window().print()>"Print or PDF"</button>
-                        <button disabled=is_unready on:click=move |_| download_made(session, name("xlsx"), glue::workbook_of(json()))>"Excel workbook"</button>
+                        <button disabled=is_unready on:click=move |_| download_made(session.refusal, name("xlsx"), glue::workbook_of(json()))>"Excel workbook"</button>
                         <button disabled=is_unready on:click=move |_| _ = text_file(&name("json"), &json()).map(|file| download(&file.name(), &file))>"JSON"</button>
                     </div>
                 </section>
@@ -72,8 +72,12 @@ pub fn ReportScreen() -> impl IntoView {
 
 /// What the page already holds.
 fn known(session: Session, with_ids: bool) -> Option<Dossier> {
-    let studies =
-        session.studies.iter().filter_map(|study| study.results.get()).map(|results| StudyResults::clone(&results));
+    let studies = session
+        .studies
+        .iter()
+        .filter(|study| !study.stale.get())
+        .filter_map(|study| study.results.get())
+        .map(|results| StudyResults::clone(&results));
     let mut dossier =
         Dossier { attribution: known_attribution(session), studies: studies.collect(), ranked: Vec::new() };
     let notices = dossier.attribution.iter_mut().flat_map(|all| &mut all.results.notices);

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use web_sys::File;
 
 use crate::ui::controls::checkbox;
-use crate::ui::file_choice::download;
+use crate::ui::downloads::download;
 use crate::ui::glue;
-use crate::ui::session::session;
+use crate::ui::session::{renamed, session, unused_name};
 
 #[component]
 pub fn ProjectForm() -> impl IntoView {
@@ -25,6 +25,11 @@ pub fn ProjectForm() -> impl IntoView {
                     glue::message_of(&error)
                 )
             };
+            // Only the project that is open may be written over.
+            let mut others = glue::kept_projects().await;
+            others.retain(|kept| glue::get_open().ok().flatten() != Some(kept.name()));
+            let project = renamed(&project, &unused_name(&project.name(), &others)).unwrap_or(project);
+            session.title.set(project.name().trim_end_matches(".touchstone").to_owned());
             glue::keep_project(&project).await.map_err(refused)?;
             _ = glue::set_open(Some(&project.name()));
             session

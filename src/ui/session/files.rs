@@ -2,18 +2,44 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::File;
+use web_sys::{Blob, File};
 
 use super::runner::Run;
 use super::{Activity, Session};
-use crate::domain::{Problem, Recipe, Task};
+use crate::domain::{PASTED_SPEND, Problem, Recipe, Task};
 use crate::protocol::{Answer, Export, PROJECT_MODEL, Piece, Request, StudyAnswer, StudyRequest, Unpacked};
 use crate::ui::bridge::Failure;
-use crate::ui::file_choice::text_file;
+use crate::ui::downloads::text_file;
 use crate::ui::glue;
 use crate::ui::route::Screen;
 
+/// All that it takes to work an analysis out again.
+pub struct Replaced {
+    pub files: Vec<File>,
+    model: Option<File>,
+    recipe: Recipe,
+    title: String,
+}
+
 impl Session {
+    fn present(self) -> Replaced {
+        let (files, model) = (self.files.get_untracked(), self.model.get_untracked());
+        Replaced { files, model, recipe: self.recipe.get_untracked(), title: self.title.get_untracked() }
+    }
+
+    /// Changes places with the analysis that the present one replaced.
+    pub fn go_back(self) {
+        let present = self.present();
+        let Some(Replaced { files, model, recipe, title }) = self.replaced.write().replace(present) else { return };
+        Screen::of(recipe.task).show();
+        self.files.set(files);
+        self.model.set(model);
+        self.recipe.set(recipe);
+        self.title.set(title);
+        _ = glue::set_open(None);
+        self.files_changed();
+    }
+
     /// Starts afresh on these files.
     pub fn open(self, files: Vec<File>) {
         self.open_as(files, Task::Attribution, None);
@@ -26,15 +52,19 @@ impl Session {
     /// `reopens_as` is what a reload opens again: the name of a kept project, or the task of a sample.
     fn open_as(self, files: Vec<File>, task: Task, reopens_as: Option<String>) {
         self.unpack(files.clone(), move |unpacked| {
+            if untrack(|| !self.files.read().is_empty() && !self.is_saved.get()) {
+                self.replaced.set(Some(self.present()));
+            }
             self.files.set(Vec::new());
             self.model.set(None);
             self.recipe.set(Recipe { task, ..Recipe::default() });
             self.may_recognise.set_value(unpacked.recipe.is_none());
             self.compared.set(Vec::new());
-            let is_project = matches!(&files[..], [only] if only.name().ends_with(".touchstone"));
+            let project = files.iter().find_map(|file| Some(file.name().strip_suffix(".touchstone")?.to_owned()));
+            let is_project = project.is_some() && files.len() == 1;
             self.take_in(&files, unpacked);
             let task = untrack(|| self.task());
-            self.title.set(format!("{} report", task.label()));
+            self.title.set(project.unwrap_or_else(|| format!("{} report", task.label())));
             self.is_saved.set(is_project || reopens_as.is_some());
             _ = glue::set_open(reopens_as.as_deref());
             // After a reload, the address already names the screen.
@@ -70,12 +100,16 @@ impl Session {
                 return Some(source.clone());
             }
             let bytes = source.slice_with_f64_and_f64(start as f64, (start + size) as f64).ok()?;
-            File::new_with_blob_sequence(&js_sys::Array::of1(&bytes), &name).ok()
+            renamed(&bytes, &name)
         };
         let added: Vec<File> = data.into_iter().filter_map(file).collect();
         self.files.update(|files| {
-            files.retain(|file| added.iter().all(|new| new.name() != file.name()));
-            files.extend(added);
+            for new in added {
+                // Next month's export may have this month's name.
+                files.retain(|old| old.name() != new.name() || old.size() != new.size() && new.name() != PASTED_SPEND);
+                let name = unused_name(&new.name(), files);
+                files.extend(if name == new.name() { Some(new) } else { renamed(&new, &name) });
+            }
         });
         model.and_then(file).into_iter().for_each(|model| self.model.set(Some(model)));
         recipe.into_iter().for_each(|recipe| self.recipe.set(*recipe));
@@ -92,6 +126,7 @@ impl Session {
         self.remark.set(None);
         self.refusal.set(None);
         self.previews.set(Vec::new());
+        self.findings.set(Vec::new());
         self.forget_results();
         self.update_studies(None);
         if untrack(|| self.has_files()) {
@@ -177,4 +212,15 @@ impl Session {
             Ok(Activity::Idle)
         });
     }
+}
+
+pub fn renamed(bytes: &Blob, name: &str) -> Option<File> {
+    File::new_with_blob_sequence(&js_sys::Array::of1(bytes), name).ok()
+}
+
+/// "export.csv", or else "export (2).csv".
+pub fn unused_name(name: &str, files: &[File]) -> String {
+    let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let mut names = [name.to_owned()].into_iter().chain((2..).map(|number: u32| format!("{stem} ({number}){ending}")));
+    names.find(|name| files.iter().all(|file| file.name() != *name)).unwrap_or_default()
 }

@@ -4,6 +4,7 @@ mod files;
 mod runner;
 mod studies;
 
+pub use files::{renamed, unused_name};
 pub use runner::{Activity, Progress, Runner, follow};
 pub use studies::Study;
 
@@ -14,7 +15,7 @@ use leptos::task::spawn_local;
 use web_sys::File;
 
 use super::bridge::{Failure, to_json};
-use super::file_choice::{download, text_file};
+use super::downloads::{download, text_file};
 use super::route::Screen;
 use crate::decision;
 use crate::domain::{
@@ -22,6 +23,7 @@ use crate::domain::{
     Problem, Quality, Recipe, Remedy, Results, Scorecard, Stage, Task, Workings,
 };
 use crate::protocol::{Answer, Event, Export, PROJECT_MODEL, Request, Scope};
+use files::Replaced;
 use runner::Run;
 
 /// A run that is expected to take longer than this waits for the user's word.
@@ -44,6 +46,8 @@ pub struct Session {
     pub opening: RwSignal<u32>,
     /// Whether closing the tab would lose nothing.
     pub is_saved: RwSignal<bool>,
+    /// The unsaved analysis that the present one replaced.
+    pub replaced: RwSignal<Option<Replaced>, LocalStorage>,
     /// Of the report and the project.
     pub title: RwSignal<String>,
     pub recipe: RwSignal<Recipe>,
@@ -87,6 +91,7 @@ impl Session {
             may_recognise: StoredValue::new(false),
             opening: RwSignal::default(),
             is_saved: RwSignal::default(),
+            replaced: RwSignal::new_local(None),
             title: RwSignal::new(String::new()),
             refusal: RwSignal::default(),
             recipe,
@@ -139,6 +144,12 @@ impl Session {
         }
         let reruns =
             recipe.task != before.task || recipe.for_task(Task::Attribution) != before.for_task(Task::Attribution);
+        if recipe.for_training() != before.for_training() || recipe.horizon_days != before.horizon_days {
+            self.findings.set(Vec::new());
+        } else if reruns {
+            // It alone ranks the classic models too.
+            self.findings.write().retain(|found| !matches!(found, Findings::KnownAnswer(_)));
+        }
         self.recipe.set(recipe);
         self.is_saved.set(false);
         self.update_studies(Some(&before));
@@ -202,7 +213,14 @@ impl Session {
     }
 
     pub fn export(self, export: Export) {
-        spawn_local(async move { self.ask(Request::Export(export)).await.into_iter().for_each(save_answer) });
+        spawn_local(async move {
+            match self.ask(Request::Export(export)).await {
+                Some(answer) => save_answer(answer),
+                None => self
+                    .refusal
+                    .set(Some("The file could not be made. Try again once the analysis has finished.".to_owned())),
+            }
+        });
     }
 
     /// With progress and Cancel.
@@ -217,7 +235,6 @@ impl Session {
         self.is_saved.set(false);
         self.losses.set(Vec::new());
         self.quality.set(None);
-        self.findings.set(Vec::new());
         self.customers.set(None);
         self.paths.set(None);
         self.workings.set(None);
@@ -287,6 +304,7 @@ impl Session {
                 findings.retain(|old| std::mem::discriminant(old) != std::mem::discriminant(&found));
                 findings.push(found);
             });
+            self.is_saved.set(false);
         }
         Ok(Activity::Idle)
     }

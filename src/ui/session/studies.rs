@@ -40,6 +40,9 @@ impl Study {
     }
 
     pub fn export(self) {
+        if self.stale.get_untracked() {
+            return;
+        }
         self.runner.start(async move |run| {
             if let StudyAnswer::File { name, text } = run.ask(&StudyRequest::Export, &[], |_| {}).await? {
                 save(&name, &text);

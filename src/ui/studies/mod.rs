@@ -12,7 +12,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::charts::{Bar, Bars, percent};
-use super::parts::{card, notes, row, table};
+use super::parts::{card, notes, row, table, tile};
 use super::session::{Study, session};
 use crate::domain::{Ranker, Scores, StudyResults, Task, words};
 
@@ -41,7 +41,7 @@ pub fn study_screen(
         None => {
             let headline =
                 move || format!("{}{}", task.label(), if study.runner.is_working() { ": working on it" } else { "" });
-            view! { <section class="empty"><h1>{headline}</h1><p class="lead">{needs}</p></section> }.into_any()
+            view! { <section class="empty"><h1>{headline}</h1><p class="lead" hidden=move || study.runner.is_working()>{needs}</p></section> }.into_any()
         }
     };
     view! { <div class="stack" class:stale=move || study.stale.get()>{shown}</div> {settings} }.into_any()
@@ -65,6 +65,22 @@ pub fn or_dash(text: Option<String>) -> String {
     text.unwrap_or_else(|| "–".to_owned())
 }
 
+pub fn ranking_tile(model: Ranker, test: &BTreeMap<Ranker, Scores>, cases: f64) -> AnyView {
+    let auc = test[&model].roc_auc;
+    let verdict = match auc {
+        None => "Not tested",
+        _ if !test[&model].beats_guessing(cases) => "Unproven",
+        Some(..0.65) => "Weak",
+        Some(..0.8) => "Fair",
+        Some(_) => "Strong",
+    };
+    tile(
+        "Ranking quality",
+        verdict.to_owned(),
+        format!("{}, test AUC {}", model.label(), or_dash(auc.map(|auc| words::number(auc, 3)))),
+    )
+}
+
 pub fn scores_table(test: &BTreeMap<Ranker, Scores>) -> AnyView {
     let line = |(ranker, scores): (&Ranker, &Scores)| {
         row(
@@ -81,7 +97,7 @@ pub fn importance_chart(importance: &[(String, f64)]) -> AnyView {
     let bar = |(name, part): &(String, f64)| (name.clone(), Bar::new(*part, "accent", words::percent(*part, 0)));
     Bars::simple(
         "Feature importance",
-        ["Feature", "Part of what the trees gained"],
+        ["Feature", "Importance"],
         percent,
         importance.iter().take(CHARTED_FEATURES).map(bar),
     )

@@ -3,23 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::outcomes::Numbers;
-use super::sources::{Source, classify, names_channels};
-use super::{Journeys, leaks};
 use crate::domain::{Layout, Outcome, Problem, Recipe, Remedy, Role, words};
+use crate::engine::journeys::{Journeys, Source, classify, leaks};
 use crate::engine::table::text::{Categories, squash};
-use crate::engine::table::{Table, TextColumn};
-
-/// Whether a table holds journeys, and not a row for each visitor or each day.
-pub fn is_log(table: &Table) -> bool {
-    let repeats = table.text(Role::Customer).is_some_and(|ids| ids.values.len() <= table.rows);
-    let has_events =
-        table.names(Role::Customer) && repeats && (names_channels(table) || table.roles.contains_key(&Role::Time));
-    matches!(table.layout, Layout::Paths | Layout::Steps)
-        && table.roles.contains_key(&Role::Conversion)
-        && table.headers.len() < 12
-        || table.layout == Layout::Events && has_events
-}
+use crate::engine::table::{Numbers, Table, TextColumn, replaced_from};
 
 pub struct Activity {
     pub journeys: Rc<Journeys>,
@@ -49,9 +36,7 @@ impl Activity {
         let starts = (0..=journeys.customers() as u32)
             .map(|customer| events.partition_point(|event| event.customer < customer) as u32);
         let mut activity = Self {
-            has_channels: logs
-                .iter()
-                .any(|log| [Role::Channel, Role::Source, Role::Medium].iter().any(|&role| log.has(role))),
+            has_channels: logs.iter().any(|log| log.has_channel()),
             columns: Vec::new(),
             notices: Vec::new(),
             starts: starts.collect(),
@@ -82,14 +67,16 @@ impl Activity {
 
     /// A status that was filled in later, the same on all of a customer's rows, would let the future in.
     fn add_column(&mut self, header: &str, values: Vec<String>, codes: Vec<u32>) {
-        let (mut people, mut varies) = (vec![[0.0; 2]; values.len()], false);
+        let (mut people, mut compared, mut varying) = (vec![[0.0; 2]; values.len()], 0, 0);
         for customer in 0..self.journeys.customers() {
             let own = &codes[self.starts[customer] as usize..self.starts[customer + 1] as usize];
-            let outcome = usize::from(!self.journeys.conversions_of(customer).is_empty());
-            own.first().inspect(|&&code| people[code as usize][outcome] += 1.0);
-            varies |= own.windows(2).any(|pair| pair[0] != pair[1]);
+            let mut filled = own.iter().copied().filter(|&code| code != 0);
+            let first = filled.next().unwrap_or(0);
+            people[first as usize][usize::from(!self.journeys.conversions_of(customer).is_empty())] += 1.0;
+            compared += usize::from(filled.clone().next().is_some());
+            varying += usize::from(filled.any(|code| code != first));
         }
-        if !varies && leaks::gives_away(&people) {
+        if 20 * varying <= compared && leaks::gives_away(&people) {
             return self.notices.push(format!("{} is not counted: it gives the outcome away.", words::quoted(header)));
         }
         self.columns.push((header.to_owned(), values));
@@ -121,8 +108,11 @@ struct Event {
 
 fn events(logs: &[&Source], journeys: &Journeys, recipe: &Recipe) -> Outcome<Vec<Event>> {
     let all_times: Vec<_> = logs.iter().filter_map(|log| log.table.times(Role::Time)).collect();
+    let days =
+        all_times.iter().map(|times| times.days(recipe.file.date_order, &all_times)).collect::<Outcome<Vec<_>>>()?;
+    let replaced = replaced_from(&logs.iter().map(|log| log.table).zip(days.iter().copied()).collect::<Vec<_>>());
     let mut events = Vec::new();
-    for ((source, times), log) in logs.iter().zip(&all_times).zip(0..) {
+    for (((source, days), replaced_from), log) in logs.iter().zip(days).zip(replaced).zip(0..) {
         let Some(ids) = source.text(Role::Customer) else { continue };
         let mut customers = vec![None; ids.values.len()];
         for customer in 0..journeys.customers() {
@@ -133,7 +123,7 @@ fn events(logs: &[&Source], journeys: &Journeys, recipe: &Recipe) -> Outcome<Vec
                 .filter(|_| (journeys.span.start..=journeys.span.end).contains(&day))?;
             Some(Event { day, customer, log, row: row as u32 })
         };
-        events.extend(times.days(recipe.file.date_order, &all_times)?.iter().enumerate().filter_map(event));
+        events.extend(days.iter().enumerate().filter(|&(_, &day)| day < replaced_from).filter_map(event));
     }
     events.sort_unstable_by(|a, b| a.customer.cmp(&b.customer).then(a.day.total_cmp(&b.day)));
     Ok(events)
