@@ -23,8 +23,13 @@ test("no screen has a serious accessibility fault or scrolls sideways, light or 
     await expect(page.getByRole("img", { name: /Credit over time|How a touch fades/ })).toBeVisible();
     await check();
   }
-  for (const screen of ["Data", "Channels", "Customers", "Paths", "Budget", "Model", "Report"]) {
+  await app.show("Customers");
+  await app.button("Who converts next").click();
+  await expect(page.getByRole("table", { name: "Ranked list" })).toBeVisible();
+  await check();
+  for (const screen of ["Data", "Channels", "Customers", "Paths", "Budget", "Factors", "Forecast", "Model", "Report"]) {
     await app.show(screen);
+    await app.settled();
     if (screen === "Customers") {
       await app.unfold("What if");
       await app.button("Compare").click();
@@ -38,8 +43,9 @@ test("long names do not widen a phone's screen", async ({ app, page }) => {
   await page.setViewportSize({ width: 390, height: 900 });
   const name = "Контекстная реклама, брендовая кампания 検索連動型広告";
   await app.open(file("shop.csv", shop(3_000).replaceAll("Email", `"${name}"`).replaceAll("loyal", `"${name}"`)));
-  for (const screen of ["Data", "Channels", "Customers", "Paths", "Budget", "Model", "Report"]) {
+  for (const screen of ["Data", "Channels", "Customers", "Paths", "Budget", "Factors", "Forecast", "Model", "Report"]) {
     await app.show(screen);
+    await app.settled();
     expect(await page.evaluate(() => document.documentElement.scrollWidth), screen).toBeLessThanOrEqual(390);
   }
 });

@@ -1,4 +1,4 @@
-import { expect, file, test } from "./app.js";
+import { expect, file, number, test } from "./app.js";
 import { HEADER, shop } from "./shop.js";
 
 test("a file that cannot be analysed gets its cause and a way on", async ({ app, page }) => {
@@ -64,4 +64,72 @@ test("the API rejects with the cause", async ({ app }) => {
   await expect(app.analyze([log], { modles: [] })).rejects.toThrow("`modles`");
   await expect(app.analyze([])).rejects.toThrow("one or more File objects");
   await expect(app.analyze([file("empty.csv", "")])).rejects.toThrow("empty.csv: The file is empty");
+});
+
+test("Cancel at each stage in turn loses nothing", async ({ app, page }) => {
+  const log = file("shop.csv", shop(40_000));
+  await app.open(log);
+  const expected = await app.table("Uncertainty of the network’s credit");
+  await app.choose(file("again.csv", log.buffer));
+  // From inside the page, since some stages are over in less time than a click takes to arrive.
+  const cancelEach = () =>
+    new Promise((resolve) => {
+      const stages = new Set();
+      const button = (name) => [...document.querySelectorAll("button")].find((one) => one.textContent === name);
+      const act = () => {
+        const stage = document.querySelector(".working progress")?.previousElementSibling.textContent;
+        if (stage && !stages.has(stage)) stages.add(stage) && button("Cancel").click();
+        else if (button("Carry on")) button("Carry on").click();
+        else if (stages.size > 0 && document.querySelector("main[aria-busy=false]")) resolve([...stages]);
+      };
+      new MutationObserver(act).observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-busy"] });
+      act();
+    });
+  expect(await page.evaluate(cancelEach)).toEqual(expect.arrayContaining(["Training the network…", "Sharing out the credit…", "Testing whether channels differ…", "Measuring uncertainty…"]));
+  await app.show("Channels");
+  expect(await app.table("Uncertainty of the network’s credit")).toEqual(expected);
+});
+
+test("a second file in the middle of training shows its own figures, and the first can be had back", async ({ app, page }) => {
+  await app.choose(file("shop.csv", shop(60_000)));
+  await expect(page.getByText("Training the network")).toBeVisible();
+  await app.drop(file("paths.csv", "path,conversions\nRadio,3"));
+  await app.button("Start a new analysis").click();
+  await expect(app.headline).toContainText("Radio leads");
+  await app.settled();
+  await expect(page.getByRole("main")).not.toContainText("Email");
+  await page.getByRole("link", { name: "New analysis" }).click();
+  await app.button("Go back to it").click();
+  await expect(app.headline).toContainText("Email earns the most");
+});
+
+test("after rapid changes the figures are those of the last", async ({ app }) => {
+  const log = file("shop.csv", shop(9_000));
+  await app.open(log);
+  await app.show("Data");
+  await app.unfold("Journey rules");
+  for (const days of [3, 30, 2, 60, 5, 1, 45, 4]) await app.set("Lookback, in days", days);
+  await app.settled();
+  await app.show("Channels");
+  const { attribution } = await app.analyze([log], { journeys: { lookback_days: 4 }, checks: false });
+  expect(number((await app.table("Uncertainty of the network’s credit")).Email.Conversions)).toBe(Math.round(attribution.network.conversions.Email));
+});
+
+test("refused or full storage is explained, and the analysis goes on", async ({ app, page }) => {
+  await app.open(file("shop.csv", shop(3_000)));
+  await app.show("Report");
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Storage.overrideQuotaForOrigin", { origin: app.server.origin, quotaSize: 1_000 });
+  await app.button("Keep in this browser, with the data").click();
+  await expect(app.alert).toContainText("Save it as a file instead");
+  expect((await app.download("Save project")).buffer.length).toBeGreaterThan(1_000);
+
+  await page.addInitScript(() => {
+    for (const name of ["indexedDB", "sessionStorage"]) Object.defineProperty(window, name, { get: () => { throw new DOMException("Denied", "SecurityError"); } });
+  });
+  await page.reload();
+  await app.open(file("shop.csv", shop(3_000)));
+  await app.show("Report");
+  await app.button("Keep in this browser, with the data").click();
+  await expect(app.alert).toContainText("would not keep the project (Denied)");
 });

@@ -20,11 +20,12 @@ test("markup and formulas in a file stay text, on every screen and in every down
   const log = shop(6_000).replaceAll("Email", markup).replaceAll("Video", formula).replaceAll("Banner", "__proto__");
   const named = log.replace("segment", `${markup}s`).replaceAll("loyal", `${formula}s`).replace(/^c(?=\d)/gm, `${formula}${markup}`);
   await app.open(file(`${markup}.csv`, named), file("spend.csv", `channel,spend\n${markup},5\n${formula},9`));
-  for (const screen of ["Channels", "Data", "Customers", "Paths", "Budget", "Report"]) {
+  for (const screen of ["Channels", "Data", "Customers", "Paths", "Budget", "Factors", "Forecast", "Report"]) {
     await app.show(screen);
     await expect(page.getByRole("main")).toContainText(markup);
     await expect(page.getByRole("main").locator("img")).toHaveCount(0);
   }
+  await app.settled();
   await app.field("Include customer ids").check();
   await expect(page.getByRole("table", { name: "Open customers" })).toBeVisible();
   await app.set("Title", markup);
@@ -43,6 +44,13 @@ test("markup and formulas in a file stay text, on every screen and in every down
     const text = (await app.download(button)).buffer.toString();
     expect(text).toContain(`'${formula}`);
     expect(text).not.toMatch(/(^|,)"?=/m);
+  }
+  await app.button("Who converts next").click();
+  const list = await app.download("Download the list");
+  await app.show("Forecast");
+  for (const { buffer } of [list, await app.download("Download the forecasts")]) {
+    expect(buffer.toString()).toContain(`'${formula}`);
+    expect(buffer.toString()).not.toMatch(/(^|,)"?=/m);
   }
 });
 

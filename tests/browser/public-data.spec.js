@@ -63,3 +63,24 @@ test("ChannelAttribution's own figures for its sample", async ({ app }) => {
     });
   }
 });
+
+test("factors on online-shoppers.csv rank as well as scikit-learn and XGBoost", async ({ app }) => {
+  for (const [exclude, logistic, trees] of [[[], 0.9036, 0.9354], [["PageValues"], 0.7497, 0.7824]]) {
+    const { factors } = await app.analyze([load("online-shoppers.csv")], { task: "factors", factors: { test_every: 5, exclude } });
+    expect(factors.test.logistic.roc_auc).toBeGreaterThan(logistic - 0.003);
+    expect(factors.test.trees.roc_auc).toBeGreaterThan(trees - 0.003);
+  }
+});
+
+for (const [name, forecast, naive, peers] of [
+  ["ads-hourly.csv", { first_origin: 1416, origin_step: 5 }, ["14500", "5959"], { arima: 10_568, seasonal_arima: 6_319, ets: 5_736, trees: 5_084 }],
+  ["adwords-daily.csv", { first_origin: 366, origin_step: 1 }, ["8.779", "7.34"], { arima: 6.619, seasonal_arima: 5.708, ets: 5.828, var: 6.448, trees: 6.051 }],
+]) {
+  test(`forecasts of ${name} are as good as statsmodels' and XGBoost's`, async ({ app }) => {
+    const [{ rmse, recommended }] = (await app.analyze([load(name)], { task: "forecast", forecast })).forecast.series;
+    const error = (method) => sum(rmse[method]) / rmse[method].length;
+    expect(["persistence", "seasonal_naive"].map((method) => String(Number(error(method).toPrecision(4))))).toEqual(naive);
+    for (const [method, peer] of Object.entries(peers)) expect(error(method), method).toBeLessThan(1.05 * peer);
+    expect(error(recommended)).toBeLessThan(1.03 * Math.min(...Object.values(peers)));
+  });
+}

@@ -44,6 +44,15 @@ test("the documented SQL gives a path table with the same credit", async ({ app 
   }
 });
 
+test("Parquet's decimal and binary ids, and its maps, read as what they hold", async ({ app }) => {
+  const orders = file("orders.csv", "customer_id,order_date\n1001,2026-03-09\n1002,2026-03-09");
+  const touches = (id) => `SELECT ${id} AS customer_id, DATE '2026-03-01' AS time, MAP { 'channel': 'Email' } AS visit, n % 2 AS flag FROM range(1000, 1100) AS ids(n)`;
+  const byDecimal = await app.analyze([await exported(touches("n::DECIMAL(38, 0)"), "FORMAT parquet", "log.parquet"), orders], { columns: { conversion: "" } });
+  expect([byDecimal.data.customers, byDecimal.attribution.last_touch.conversions]).toEqual([100, { Email: 2 }]);
+  const byBytes = await app.analyze([await exported(touches("unhex('ff' || hex(n + 60000))"), "FORMAT parquet", "log.parquet")]);
+  expect(byBytes.data.customers).toBe(100);
+});
+
 test("Parquet in each usual codec reads as the CSV does", async ({ app }) => {
   const expected = await app.analyze([file("log.csv", awkwardLog())], { models: MODELS });
   for (const options of ["snappy", "zstd", "zstd, PARQUET_VERSION v2", "gzip", "lz4", "uncompressed"]) {

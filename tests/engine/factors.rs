@@ -184,3 +184,50 @@ fn what_cannot_be_learnt_from_gets_its_cause() {
         assert_study_refused(&table, json!({ "task": "factors", "factors": settings }), cause);
     }
 }
+
+#[test]
+fn the_outcome_is_found_beside_a_cost_or_in_a_status() {
+    let rows = |line: fn(usize) -> String| (0..300).map(line).collect::<String>();
+    for (table, target) in [
+        (format!("city,converted,Cost\n{}", rows(|row| format!("c{}x,{},{row}.5\n", row % 3, row % 2))), "converted"),
+        (
+            format!(
+                "city,Status,Newsletter\n{}",
+                rows(|row| format!("c{}x,{},{}\n", row % 5, ["Closed Won", "Closed Lost", "Open"][row % 3], row % 2))
+            ),
+            "Status",
+        ),
+    ] {
+        assert_eq!(factors(&table, json!({})).columns[0].name, target);
+    }
+}
+
+#[test]
+fn a_column_that_is_filled_in_afterwards_is_left_out() {
+    let table = with_column(&visitors(3_000), "lost reason", |row, converted| {
+        if !converted && row % 5 < 3 { "Price" } else { "" }.to_owned()
+    });
+    let table = with_column(
+        &table,
+        "paid",
+        |row, converted| if converted && row % 3 > 0 { row.to_string() } else { "0".to_owned() },
+    );
+    assert_eq!(factors(&table, json!({})).features, factors(&visitors(3_000), json!({})).features);
+}
+
+#[test]
+fn a_person_who_is_there_several_times_is_not_tested_on_themselves() {
+    let line = |row: usize| {
+        format!(
+            "p{row}@example.org,{},{},{}\n",
+            row * 7_919 % 1_009,
+            row * 104_729 % 997,
+            Seed::new(1).nth(row).fraction().round()
+        )
+    };
+    let table = format!("email,a,b,converted\n{}", (0..1_000).map(line).collect::<String>().repeat(4));
+    let unnamed: String = table.lines().map(|line| format!("{}\n", line.split_once(',').unwrap().1)).collect();
+    for table in [table, unnamed] {
+        assert_close(factors(&table, json!({})).test[&Ranker::Trees].roc_auc.unwrap(), 0.5, 0.12);
+    }
+}

@@ -195,3 +195,81 @@ fn a_table_that_cannot_be_forecast_gets_its_cause() {
         assert_study_refused(table, json!({ "task": "forecast", "forecast": settings }), cause);
     }
 }
+
+#[test]
+fn ad_reports_as_platforms_write_them_give_the_clean_files_forecast() {
+    let clicks = |day: usize| (1_400 + 40 * (day % 7) + day * day % 11) as f64;
+    let (header, rows) = ("date,campaign,clicks\n", |days: std::ops::Range<usize>| {
+        daily("A", days.clone(), clicks) + &daily("B", days, |_| 30.0)
+    });
+    let clean = forecast(&format!("{header}{}", rows(0..60)), json!({})).series;
+    let sum = (0..60).map(|day| clicks(day) + 30.0).sum::<f64>();
+    for (habit, more) in [
+        ("a day that is not over", daily("A", 60..61, |_| 300.0) + &daily("B", 60..61, |_| 5.0)),
+        ("daily totals", daily("Total: Account", 0..60, |day| clicks(day) + 30.0)),
+        ("a summary with no name", daily("", 0..1, |_| sum)),
+        ("a mistyped year", daily("A", 9_000..9_001, clicks)),
+    ] {
+        assert!(forecast(&format!("{header}{}{more}", rows(0..60)), json!({})).series == clean, "{habit}");
+    }
+    let thousands = rows(0..60).replace(",A,1", ",A,\"1,").replace("\n", "\"\n").replace(",30\"", ",30");
+    assert!(forecast(&format!("{header}{thousands}"), json!({})).series == clean);
+    let exports =
+        [file("a.csv", format!("{header}{}", rows(0..40))), file("b.csv", format!("{header}{}", rows(30..60)))];
+    assert!(try_study(&exports, json!({ "task": "forecast" })).unwrap().forecast.unwrap().series == clean);
+}
+
+#[test]
+fn a_day_when_ads_are_always_off_and_a_blank_beside_a_figure_are_zero() {
+    let weekdays: String = (0..10).map(|week| daily("A", 7 * week + 1..7 * week + 7, |_| 100.0)).collect();
+    assert_close(forecast(&format!("date,campaign,clicks\n{weekdays}"), json!({})).series[0].total, 1_200.0, 15.0);
+    let line = |day: usize| format!("{},{},2\n", time::format(START + day as f64), ["4", "", ""][day % 3]);
+    let found = forecast(
+        &format!("Day,Link clicks,Cost (USD)\n{}", (0..48).map(line).collect::<String>()),
+        json!({ "horizon": 6 }),
+    );
+    assert_eq!((found.series[0].previous_total, found.series[0].unit_cost), (Some(8.0), Some(1.5)));
+}
+
+#[test]
+fn times_as_platforms_write_them() {
+    let rows = |count: usize, time: &dyn Fn(usize) -> String| {
+        (0..count).map(|step| format!("{},{}\n", time(step), 5 + step % 4)).collect::<String>()
+    };
+    for (header, rows, next) in [
+        ("Day,Hour of the day", rows(72, &|hour| format!("2026-05-0{},{}", 1 + hour / 24, hour % 24)), "2026-05-04"),
+        (
+            "Day,Time of day",
+            rows(72, &|hour| format!("2026-05-0{},{1:02}:00:00 - {1:02}:59:59", 1 + hour / 24, hour % 24)),
+            "2026-05-04",
+        ),
+        (
+            "Date + hour (YYYYMMDDHH)",
+            rows(72, &|hour| format!("2026050{}{:02}", 1 + hour / 24, hour % 24)),
+            "2026-05-04",
+        ),
+        ("Month", rows(24, &|month| format!("{}-{:02}", 2024 + month / 12, 1 + month % 12)), "2026-01-01"),
+        ("Month", rows(3, &|month| format!("{} 2026", ["January", "Feb", "March"][month])), "2026-04-01"),
+        ("Week", rows(4, &|week| format!("2026-06-{:02} - 2026-06-{:02}", 1 + 7 * week, 7 + 7 * week)), "2026-06-29"),
+        ("date", rows(12, &|quarter| format!("{}-{:02}-01", 2023 + quarter / 4, 1 + 3 * (quarter % 4))), "2026-01-01"),
+    ] {
+        let found = forecast(&format!("{header},clicks\n{rows}"), json!({}));
+        assert_eq!((time::brief(found.future[0]).as_str(), found.series.len()), (next, 1), "{header}");
+        assert!(found.series[0].history.iter().all(|clicks| (5.0..9.0).contains(clicks)), "{header}");
+    }
+}
+
+#[test]
+fn numbered_groups_are_groups_and_a_renamed_campaign_is_one() {
+    let names = |header: &str, rows: String| {
+        forecast(&format!("date,{header},clicks\n{rows}"), json!({}))
+            .series
+            .into_iter()
+            .map(|one| one.name)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(names("Ad group", daily("1", 0..30, |_| 9.0) + &daily("2", 0..30, |_| 3.0)), ["1", "2"]);
+    let renamed =
+        [daily("Old,11", 0..15, |_| 9.0), daily("New,11", 15..30, |_| 9.0), daily("Other,12", 0..30, |_| 3.0)];
+    assert_eq!(names("Campaign,Campaign ID", renamed.concat()), ["New", "Other"]);
+}

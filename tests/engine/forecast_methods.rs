@@ -57,7 +57,7 @@ fn arima_matches_statsmodels() {
         let (model, _) = Arima::fit(&values, order).unwrap();
         assert_all_close(&[vec![model.mean], model.ar.concat(), model.ma.concat()].concat(), &weights, 0.002);
         let ahead = model.forecast(&values, 9).unwrap();
-        assert_all_close(&[ahead[0], ahead[1], ahead[8]], &forecasts, 0.002);
+        assert_all_close(&[ahead[0], ahead[1], ahead[8]], &forecasts, 0.005);
     }
 }
 

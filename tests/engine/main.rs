@@ -24,6 +24,7 @@ mod projects;
 mod propensity;
 mod random_log;
 mod reader_properties;
+mod real_exports;
 mod recorder;
 mod reruns;
 mod saved_files;

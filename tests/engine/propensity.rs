@@ -153,7 +153,11 @@ fn a_status_that_was_filled_in_later_is_not_counted() {
         }
     };
     let results = try_study(
-        &csv(log.lines().map(|line| format!("{line},{}\n", status(line))).collect::<String>()),
+        &csv(log.lines().map(|line| format!("{line},{}\n", status(line))).collect::<String>().replacen(
+            ",prospect",
+            ",",
+            1,
+        )),
         recipe(json!({})),
     )
     .unwrap();
@@ -176,4 +180,19 @@ fn windows_that_cannot_work_get_their_cause() {
     }
     assert_study_refused(&log(20), recipe(json!({ "horizon_days": 1 })), "At least 10 of each");
     assert_study_refused("path,conversions,nulls\na > b,3,4", recipe(json!({})), "needs a date");
+}
+
+#[test]
+fn a_stray_late_event_or_orders_that_end_early_do_not_move_today() {
+    let log = log(1_500);
+    let late = propensity(&format!("{log}C000001,2027-01-10 10:00,Email,page_view,Home\n"), json!({}));
+    assert_eq!(late, propensity(&log, json!({})));
+    let is_late = |line: &&str| &line[8..18] >= "2026-11-01" && !line.starts_with("cus");
+    let without = |test: &dyn Fn(&&str) -> bool| log.lines().filter(|line| !test(line)).collect::<Vec<_>>().join("\n");
+    let early_orders = propensity(&without(&|line| is_late(line) && line.contains("purchase")), json!({}));
+    assert_close(
+        early_orders.expected_converters / propensity(&without(&is_late), json!({})).expected_converters,
+        1.0,
+        0.15,
+    );
 }

@@ -29,6 +29,7 @@ pub struct Models {
     pub(super) data: Encoded,
     pub(super) linear: Linear,
     pub(super) trees: Ensemble,
+    /// For the trees that explain. Stopping early helps prediction, but leaves large effects short.
     pub(super) boosting: Boosting,
     pub(super) test: BTreeMap<Ranker, Scores>,
 }
@@ -60,7 +61,7 @@ pub async fn fit(visitors: Rc<Visitors>, recipe: &FactorsRecipe, seed: Seed, mon
         scores(&split.test.iter().zip(log_odds).map(case).collect::<Vec<_>>())
     };
     let test = [(Ranker::Trees, score(by_trees)), (Ranker::Logistic, score(by_linear))].into();
-    Ok(Models { visitors, split, data, linear, boosting: Boosting { rounds: trees.size(), ..boosting }, trees, test })
+    Ok(Models { visitors, split, data, linear, boosting: Boosting { rounds: trees.size() * 3 / 2 + 30, ..boosting }, trees, test })
 }
 
 impl Encoded {

@@ -1,0 +1,34 @@
+import { expect, file, test } from "./app.js";
+import { BROWSER } from "./server.js";
+import { shop } from "./shop.js";
+
+// 64 MB of wasm memory, in place of 4 GB.
+test.use({ launchOptions: { ...BROWSER, args: [...BROWSER.args, "--js-flags=--wasm-max-mem-pages=1024"] } });
+
+test("running out of memory is explained, and a smaller file then works", async ({ app }) => {
+  app.expectedErrors.push(/unreachable|memory/);
+  await app.open(file("large.csv", shop(250_000)));
+  await expect(app.alert).toContainText("perhaps for lack of memory. Your files and settings are kept");
+  await app.open(file("small.csv", shop(3_000)));
+  await expect(app.headline).toContainText("Email");
+});
+
+test("twenty loads and trainings in a row do not grow memory", async ({ app, page }) => {
+  const browser = await page.context().newCDPSession(page);
+  const measure = async () => {
+    await browser.send("HeapProfiler.collectGarbage");
+    const [engine, own] = await Promise.all([
+      (await app.engineWorker()).evaluate("wasm_bindgen().then((engine) => engine.memory.buffer.byteLength)"),
+      page.evaluate("import('./page.js').then((page) => page.default()).then((own) => own.memory.buffer.byteLength)"),
+    ]);
+    return { engine, own, heap: (await browser.send("Runtime.getHeapUsage")).usedSize, nodes: (await browser.send("Memory.getDOMCounters")).nodes };
+  };
+  const sizes = [];
+  for (let load = 0; load < 20; load++) {
+    await app.open(file(`shop-${load}.csv`, shop(6_000, 1 + (load % 2))));
+    await app.show("Customers");
+    await expect(page.getByRole("img", { name: "From the average customer" })).toBeVisible();
+    if (load === 5 || load === 19) sizes.push(await measure());
+  }
+  for (const [name, early] of Object.entries(sizes[0])) expect(sizes[1][name], `${name} was ${early}`).toBeLessThan(1.15 * early);
+});

@@ -1,0 +1,48 @@
+// The archive that `./run package` writes, as someone who has only that would meet it.
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { SITE, expect, file, test } from "./app.js";
+import { shop } from "./shop.js";
+
+const FOLDER = mkdtempSync(join(tmpdir(), "touchstone-release-"));
+const site = join(FOLDER, "touchstone");
+test.use({ site, serviceWorkers: "allow" });
+test.beforeAll(() => execFileSync("tar", ["-xzf", join(SITE, "../touchstone-site.tar.gz"), "-C", FOLDER]));
+test.afterAll(() => rmSync(FOLDER, { recursive: true }));
+
+test("unpacked under a sub-path, it does the main job, and a study offline", async ({ app }) => {
+  await app.open(file("shop.csv", shop(9_000)));
+  await expect(app.headline).toContainText("Email earns the most");
+  await app.goOffline();
+  await app.button("Sample: Forecast").click();
+  await expect(app.headline).toContainText("Clicks: expect");
+});
+
+test("it holds the licences of what it is built from", () => {
+  const licences = readFileSync(join(site, "THIRD-PARTY-LICENSES.txt"), "utf8");
+  for (const name of ["burn", "leptos", "parquet", "wgpu", "csv"]) expect(licences).toContain(`======== ${name} v`);
+  expect(licences).toContain("Permission is hereby granted");
+  expect(readdirSync(site)).toEqual(expect.arrayContaining(["LICENSE-APACHE", "LICENSE-MIT"]));
+});
+
+test("opened as a file, it says how to serve it", async ({ page }) => {
+  await page.goto(pathToFileURL(join(site, "index.html")).href);
+  await expect(page.getByText("python3 -m http.server")).toBeVisible();
+});
+
+test("no module has a WebAssembly feature that Safari 17.5 lacks", () => {
+  const features = ["bulk-memory", "bulk-memory-opt", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext", "simd"];
+  const refusal = (path) => {
+    const { status, stdout, stderr } = spawnSync("wasm-opt", [path, "--mvp-features", ...features.map((name) => `--enable-${name}`), "--print-features"], { encoding: "utf8" });
+    // A module may also turn features on for itself.
+    return status === 0 ? stdout.split(/\s+/).filter((flag) => flag && !features.includes(flag.replace("--enable-", ""))).join() : stderr;
+  };
+  const modules = readdirSync(site).filter((name) => name.endsWith(".wasm"));
+  expect(modules.length).toBeGreaterThan(3);
+  for (const name of modules) expect(refusal(join(site, name)), name).toBe("");
+  writeFileSync(join(FOLDER, "relaxed.wat"), "(module (func (param v128) (result v128) (f32x4.relaxed_min (local.get 0) (local.get 0))))");
+  expect(refusal(join(FOLDER, "relaxed.wat"))).toContain("features");
+});
