@@ -1,7 +1,7 @@
 import { expect, file, number, test } from "./app.js";
 import { shop } from "./shop.js";
 
-test("from a dropped file to channel weights, a scorecard and a saved model @firefox", async ({ app, page }) => {
+test("from a dropped file to channel weights, a scorecard and a saved model", async ({ app, page }) => {
   const text = shop(9_000);
   const [log, rows, conversions] = [file("shop.csv", text), text.split("\n").length - 2, text.split(",,1,").length - 1];
   await app.drop(log);

@@ -25,7 +25,12 @@ test("twenty loads and trainings in a row do not grow memory", async ({ app, pag
   };
   const sizes = [];
   for (let load = 0; load < 20; load++) {
-    await app.open(file(`shop-${load}.csv`, shop(6_000, 1 + (load % 2))));
+    // Dropped, since Playwright holds on to any input that it has filled.
+    await page.getByRole("link", { name: "Touchstone" }).click();
+    await expect(page).toHaveTitle("Start · Touchstone");
+    await app.drop(file(`shop-${load}.csv`, shop(6_000, 1 + (load % 2))));
+    await expect(page).toHaveTitle("Channels · Touchstone");
+    await app.settled();
     await app.show("Customers");
     await expect(page.getByRole("img", { name: "From the average customer" })).toBeVisible();
     if (load === 5 || load === 19) sizes.push(await measure());

@@ -82,7 +82,7 @@ test("journeys support every study, and the report and the project hold them all
   await expect(page.getByRole("article").getByRole("heading", { level: 2 })).toHaveText(report);
 });
 
-test("each study has a sample @firefox", async ({ app, page }) => {
+test("each study has a sample", async ({ app, page }) => {
   for (const [study, finding] of [["Conversion factors", "“source: Email”"], ["Who converts next", "will convert"], ["Forecast", "Clicks: expect"]]) {
     await page.getByRole("link", { name: "Touchstone" }).click();
     await app.button(`Sample: ${study}`).click();
