@@ -29,7 +29,8 @@ pub struct Models {
     pub(super) data: Encoded,
     pub(super) linear: Linear,
     pub(super) trees: Ensemble,
-    /// For the trees that explain. Stopping early helps prediction, but leaves large effects short.
+    /// For the trees that explain. Stopping early helps prediction, but leaves effects short, most of all
+    /// those that another feature masks.
     pub(super) boosting: Boosting,
     pub(super) test: BTreeMap<Ranker, Scores>,
 }
@@ -61,7 +62,8 @@ pub async fn fit(visitors: Rc<Visitors>, recipe: &FactorsRecipe, seed: Seed, mon
         scores(&split.test.iter().zip(log_odds).map(case).collect::<Vec<_>>())
     };
     let test = [(Ranker::Trees, score(by_trees)), (Ranker::Logistic, score(by_linear))].into();
-    Ok(Models { visitors, split, data, linear, boosting: Boosting { rounds: trees.size() * 3 / 2 + 30, ..boosting }, trees, test })
+    let boosting = Boosting { rounds: trees.size() * 5 / 4 + 30, rate: 2.0 * boosting.rate, ..boosting };
+    Ok(Models { visitors, split, data, linear, boosting, trees, test })
 }
 
 impl Encoded {
