@@ -46,6 +46,25 @@ fn both_models_recover_planted_effects_and_centre_them() {
 }
 
 #[test]
+fn a_column_of_many_values_and_no_meaning_costs_the_trees_little() {
+    let table = visitors(10_000);
+    let shelved =
+        with_column(&table, "shelf", |row, _| format!("shelf {}", (60.0 * Seed::new(1).nth(row).fraction()) as u8));
+    let [plain, found] = [table, shelved].map(|table| factors(&table, json!({ "model": "trees", "test_every": 5 })));
+    let importance = |name| found.features.iter().find(|feature| feature.name == name).unwrap().importance;
+    assert!(importance("shelf") < 0.2 * importance("source"), "{}", importance("shelf") / importance("source"));
+    let [with, without] = [found, plain].map(|found| found.test[&Ranker::Trees].roc_auc.unwrap());
+    assert_close(with, without, 0.01);
+}
+
+#[test]
+fn a_repeated_id_does_not_make_a_table_of_visitors_a_log() {
+    let found = factors(&visitors(2_000).replace("V000002,", "V000001,"), json!({}));
+    assert_eq!(found.visitors, 2_000.0);
+    assert!(found.columns.iter().any(|column| column.name == "pages_viewed" && column.part == Part::Number));
+}
+
+#[test]
 fn raw_rates_favour_moscow_and_the_factors_favour_yekaterinburg() {
     let cells = [
         ("Moscow,referral", 1, 100),

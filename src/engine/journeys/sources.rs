@@ -74,7 +74,8 @@ impl<'a> Source<'a> {
 
 /// Whether a table holds journeys, and not a row for each visitor or each day.
 pub fn is_log(table: &Table) -> bool {
-    let repeats = table.text(Role::Customer).is_some_and(|ids| ids.values.len() <= table.rows);
+    // A table of visitors may hold a few blank or repeated ids.
+    let repeats = table.text(Role::Customer).is_some_and(|ids| ids.values.len() + table.rows / 200 <= table.rows);
     let has_events =
         table.names(Role::Customer) && repeats && (names_channels(table) || table.roles.contains_key(&Role::Time));
     matches!(table.layout, Layout::Paths | Layout::Steps)

@@ -132,7 +132,7 @@ fn begin(sheet: &Sheet, top: &[(StringRecord, u64)], chosen: &Columns, keep: Kee
 
 fn check_shape(columns: usize, rows: usize) -> Outcome<()> {
     Err(Problem::new(match (columns, rows) {
-        (0, _) => "The file is empty. Export it again, with a row for each touch or each path.".to_owned(),
+        (0, _) => "The file is empty. Export it again.".to_owned(),
         (_, 0) => "The file has a header but no rows. Check the export's date range and filters, and export it again."
             .to_owned(),
         _ if columns > limits::COLUMNS => {

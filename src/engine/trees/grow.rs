@@ -9,6 +9,9 @@ use crate::engine::Random;
 
 /// Keeps a small category from being ranked first or last by luck.
 const CATEGORY_SMOOTHING: f64 = 10.0;
+/// A number's best cut is lucky too, about as the best of this many tries would be.
+const TRIES_OF_A_NUMBER: f64 = 30.0;
+const NO_LUCK: [f64; 256] = [0.0; 256];
 
 #[derive(Clone, Copy)]
 pub(super) struct Case {
@@ -57,6 +60,7 @@ impl Grower<'_> {
     pub fn grow(&self, cases: &mut [Case], random: &mut Random) -> Tree {
         let mut tree = Tree { nodes: vec![Node::default()], depth: 0 };
         let total = cases.iter().fold(Sums::ZERO, |total, case| total + case.sums());
+        let noise = cases.iter().map(|case| f64::from(case.slope).powi(2)).sum::<f64>() / total.to_array()[1];
         let mut spare = cases.to_vec();
         let mut open = vec![(0, 0, 0..cases.len(), total, None::<Histogram>)];
         while let Some((place, depth, range, total, known)) = open.pop() {
@@ -70,7 +74,9 @@ impl Grower<'_> {
             let histogram = known.unwrap_or_else(|| {
                 self.count(sample(random, self.features.len(), self.drawn.min(self.features.len())).into_vec(), cases)
             });
-            let Some(Split { feature, goes_left, left, gain }) = self.best_split(&histogram, total) else { continue };
+            let Some(Split { feature, goes_left, left, gain }) = self.best_split(&histogram, total, noise) else {
+                continue;
+            };
             let lefts = partition(cases, &mut spare, &self.features[feature].codes, &goes_left);
             let [on_left, on_right] = match !self.draws_each_split && depth + 1 < self.depth {
                 true => self.divide(histogram, cases.split_at(lefts)).map(Some),
@@ -109,8 +115,9 @@ impl Grower<'_> {
         if left_is_smaller { [smaller, parent] } else { [parent, smaller] }
     }
 
+    /// `noise` is what a split chosen blindly gains by luck.
     #[inline(never)]
-    fn best_split(&self, histogram: &Histogram, total: Sums) -> Option<Split> {
+    fn best_split(&self, histogram: &Histogram, total: Sums, noise: f64) -> Option<Split> {
         let [slope, curvature] = total.to_array();
         let unsplit = slope * slope / (curvature + self.l2);
         let (mut best, mut rest, mut order) = (None::<Split>, histogram.sums.as_slice(), Vec::new());
@@ -119,9 +126,9 @@ impl Grower<'_> {
             (sums, rest) = rest.split_at(self.features[feature].bins);
             order.clear();
             order.extend((0..sums.len()).map(|bin| bin as u8));
-            let mut try_order = |order: &[u8]| {
+            let mut try_order = |order: &[u8], luck: &[f64]| {
                 let to_beat = unsplit + best.as_ref().map_or(1e-9 * (1.0 + unsplit), |best| best.gain);
-                if let Some((lefts, left, score)) = self.best_prefix(order, sums, total, to_beat) {
+                if let Some((lefts, left, score)) = self.best_prefix(order, luck, sums, total, to_beat) {
                     let mut goes_left = BinSet::default();
                     order[..lefts].iter().for_each(|&bin| goes_left.insert(bin));
                     best = Some(Split { feature, goes_left, left, gain: score - unsplit });
@@ -133,25 +140,35 @@ impl Grower<'_> {
                     (own_slope - own_curvature * slope / curvature) / (own_curvature + CATEGORY_SMOOTHING)
                 };
                 order.sort_by(|a, b| pull(a).total_cmp(&pull(b)));
-            } else if sums[0].to_array()[1] > 1e-9 {
-                // Missing numbers may belong at either end.
-                try_order(&order);
-                order.rotate_left(1);
+                try_order(&order, &luck_of_choosing(&order, sums, noise));
+                continue;
             }
-            try_order(&order);
+            try_order(&order, &NO_LUCK);
+            if sums[0].to_array()[1] > 1e-9 {
+                // Missing numbers may belong at either end.
+                order.rotate_left(1);
+                try_order(&order, &NO_LUCK);
+            }
         }
         best
     }
 
     /// How many of the bins in `order` go left, their sums, and the score, if any score is above `to_beat`.
-    fn best_prefix(&self, order: &[u8], sums: &[Sums], total: Sums, mut to_beat: f64) -> Option<(usize, Sums, f64)> {
+    fn best_prefix(
+        &self,
+        order: &[u8],
+        luck: &[f64],
+        sums: &[Sums],
+        total: Sums,
+        mut to_beat: f64,
+    ) -> Option<(usize, Sums, f64)> {
         let (mut left, mut best) = (Sums::ZERO, None);
-        for (&bin, lefts) in order.iter().zip(1..) {
+        for ((&bin, luck), lefts) in order.iter().zip(luck).zip(1..) {
             left += sums[usize::from(bin)];
             let ([slope, curvature], [other_slope, other_curvature]) = (left.to_array(), (total - left).to_array());
             if curvature >= self.least_leaf && other_curvature >= self.least_leaf {
                 let (own, other) = (curvature + self.l2, other_curvature + self.l2);
-                let score = (slope * slope * other + other_slope * other_slope * own) / (own * other);
+                let score = (slope * slope * other + other_slope * other_slope * own) / (own * other) - luck;
                 if score > to_beat {
                     (best, to_beat) = (Some((lefts, left, score)), score);
                 }
@@ -159,6 +176,21 @@ impl Grower<'_> {
         }
         best
     }
+}
+
+/// For each prefix of categories, how much more than a number it gains by luck, having been picked from all sets of its
+/// size. Without this, a column of many values and no meaning would pass for a strong factor.
+fn luck_of_choosing(order: &[u8], sums: &[Sums], noise: f64) -> Vec<f64> {
+    let is_there = |bin: &u8| sums[usize::from(*bin)].to_array()[1] > 1e-9;
+    let (all, mut chosen, mut log_sets) = (order.iter().copied().filter(is_there).count() as f64, 0.0, 0.0);
+    let luck = |bin| {
+        if is_there(bin) {
+            log_sets += f64::ln((all - chosen) / (chosen + 1.0));
+            chosen += 1.0;
+        }
+        2.0 * noise * (log_sets - TRIES_OF_A_NUMBER.ln()).max(0.0)
+    };
+    order.iter().map(luck).collect()
 }
 
 /// `columns` are codes, each with where its bins start among `sums`.
