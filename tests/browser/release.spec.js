@@ -1,9 +1,10 @@
 // The archive that `./run package` writes, as someone who has only that would meet it.
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import wabt from "wabt";
 import { SITE, expect, file, test } from "./app.js";
 import { shop } from "./shop.js";
 
@@ -33,16 +34,20 @@ test("opened as a file, it says how to serve it", async ({ page }) => {
   await expect(page.getByText("python3 -m http.server")).toBeVisible();
 });
 
-test("no module has a WebAssembly feature that Safari 17.5 lacks", () => {
-  const features = ["bulk-memory", "bulk-memory-opt", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext", "simd"];
-  const refusal = (path) => {
-    const { status, stdout, stderr } = spawnSync("wasm-opt", [path, "--mvp-features", ...features.map((name) => `--enable-${name}`), "--print-features"], { encoding: "utf8" });
-    // A module may also turn features on for itself.
-    return status === 0 ? stdout.split(/\s+/).filter((flag) => flag && !features.includes(flag.replace("--enable-", ""))).join() : stderr;
-  };
+test("no module has a WebAssembly feature that Safari 17.5 lacks", async () => {
+  const [has, lacks] = [
+    ["bulk_memory", "multi_value", "mutable_globals", "reference_types", "sat_float_to_int", "sign_extension", "simd"],
+    ["exceptions", "extended_const", "function_references", "gc", "memory64", "multi_memory", "relaxed_simd", "tail_call", "threads"],
+  ];
+  const features = Object.fromEntries([...has, ...lacks].map((name) => [name, has.includes(name)]));
+  const { parseWat, readWasm } = await wabt();
+  const read = (bytes) => readWasm(bytes, features).destroy();
   const modules = readdirSync(site).filter((name) => name.endsWith(".wasm"));
   expect(modules.length).toBeGreaterThan(3);
-  for (const name of modules) expect(refusal(join(site, name)), name).toBe("");
-  writeFileSync(join(FOLDER, "relaxed.wat"), "(module (func (param v128) (result v128) (f32x4.relaxed_min (local.get 0) (local.get 0))))");
-  expect(refusal(join(FOLDER, "relaxed.wat"))).toContain("features");
+  for (const name of modules) expect(() => read(readFileSync(join(site, name))), name).not.toThrow();
+  for (const body of ["(f32x4.relaxed_min (local.get 0) (local.get 0))", "(return_call 0 (local.get 0))"]) {
+    const newer = parseWat("newer.wat", `(module (func (param v128) (result v128) ${body}))`, { relaxed_simd: true, tail_call: true });
+    const { buffer } = newer.toBinary({});
+    expect(() => read(buffer)).toThrow("unexpected opcode");
+  }
 });

@@ -50,6 +50,25 @@ fn an_order_with_only_a_date_follows_that_days_touches() {
 }
 
 #[test]
+fn touches_after_the_file_of_orders_ends_are_not_taken_as_failures() {
+    let rows = |days: usize, row: fn(usize, usize) -> String| -> String {
+        (1..=days).flat_map(|day| (0..5).map(move |n| row(day, 5 * day + n))).collect()
+    };
+    let touches =
+        rows(28, |day, id| format!("c{id},2026-02-{day:02} 09:00,Email\nx{id},2026-02-{day:02} 09:00,Video\n"));
+    for (last_order, set_aside) in [(14, 140), (27, 0)] {
+        let orders = rows(last_order, |day, id| format!("c{id},2026-02-{day:02} 12:00,{id}\n"));
+        let files = [
+            file("touches.csv", format!("customer,time,channel\n{touches}")),
+            file("orders.csv", format!("customer,order_date,order_id\n{orders}")),
+        ];
+        let results = classic(&files, json!({}));
+        assert_eq!((results.data.conversions, results.data.rows_set_aside), (5.0 * last_order as f64, set_aside));
+        assert_eq!(results.notices.iter().any(|notice| notice.contains("end on 2026-02-14")), set_aside > 0);
+    }
+}
+
+#[test]
 fn the_lines_of_an_order_are_one_conversion_with_all_its_revenue() {
     let line = |time, amount| format!("a,2026-03-0{time},,purchase,7,{amount}\n");
     let lines = [line(2, 10), line(2, 90), line(2, 90), line(3, 55)].concat();

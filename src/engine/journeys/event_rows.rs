@@ -13,7 +13,7 @@ use super::sources::Source;
 use super::{Clock, NOT_SET};
 use crate::domain::{Layout, Outcome, Reason, Recipe, Role};
 use crate::engine::table::text::{fold, is_missing};
-use crate::engine::table::{Dictionary, TextColumn, TimeColumn};
+use crate::engine::table::{Dictionary, TextColumn, TimeColumn, time};
 use crate::engine::{Monitor, rows};
 
 /// What a row holds, in four bytes: a channel's spelling, a conversion, both or nothing.
@@ -99,6 +99,12 @@ pub(super) async fn tag<'a>(
     if periods.iter().any(|period| period.shift > 0.0) {
         notices.push("The conversions have dates but no times, so each comes after that day’s touches.".to_owned());
     }
+    if let Some(end) = periods.first().map(|period| period.unanswered_from).filter(|end| end.is_finite()) {
+        notices.push(format!(
+            "The conversions end on {}, well before the touches do. Later touches are set aside, or they would all seem to have failed.",
+            time::brief(end - 1.0)
+        ));
+    }
     for (index, source) in sources.iter_mut().enumerate().filter(|(_, source)| is_log(source)) {
         let table = source.table;
         let Some(customers) = source.text(Role::Customer) else { continue };
@@ -142,6 +148,7 @@ pub(super) async fn tag<'a>(
                 _ if day.is_finite() && !dates.contains(&day) => Some(Reason::OutsideDates),
                 _ if day.is_finite() && !periods[index].main.contains(&day) => Some(Reason::StrayDate),
                 _ if day.is_finite() && day >= periods[index].replaced_from => Some(Reason::InLaterFile),
+                _ if day.is_finite() && day >= periods[index].unanswered_from => Some(Reason::AfterConversionsEnd),
                 None => Some(Reason::BadConversion),
                 Some(0.0) if source.layout == Layout::Conversions => Some(Reason::NotAConversion),
                 Some(_) => None,

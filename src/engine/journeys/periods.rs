@@ -16,11 +16,20 @@ impl Journeys {
         period.end - counts.iter().rev().take_while(|&&count| usual >= 50.0 && count < usual / 50.0).count() as f64
     }
 
-    /// A file of orders is often exported some time before the log.
     pub fn conversions_until(&self) -> f64 {
-        let end = self.conversions.iter().map(|conversion| conversion.day).fold(f64::MIN, f64::max).floor() + 1.0;
-        let later = self.touch_days.iter().filter(|&&day| day >= end + 1.0).count() as f64;
-        let expected = self.conversions.len() as f64 * later / (self.touch_days.len() as f64 - later);
-        if expected >= TELLING_SHORTFALL { end } else { f64::INFINITY }
+        conversions_until(self.conversions.iter().map(|conversion| conversion.day), self.touch_days.iter().copied())
     }
+}
+
+/// A file of orders is often exported some time before the log.
+pub(super) fn conversions_until(
+    conversion_days: impl Iterator<Item = f64>,
+    touch_days: impl Iterator<Item = f64>,
+) -> f64 {
+    let (conversions, last) = conversion_days.fold((0.0, f64::MIN), |(count, last), day| (count + 1.0, last.max(day)));
+    let (end, mut touches) = (last.floor() + 1.0, [0.0; 2]);
+    touch_days.for_each(|day| touches[usize::from(day >= end + 1.0)] += 1.0);
+    let [earlier, later] = touches;
+    // Where no touch is earlier, the two files are of different periods altogether, and cutting would leave nothing.
+    if earlier > 0.0 && conversions * later / earlier >= TELLING_SHORTFALL { end } else { f64::INFINITY }
 }

@@ -182,7 +182,7 @@ fn describes_customers(table: &Table) -> bool {
     has_a_row_a_customer(table) && table.header(Role::Channel).is_some_and(|header| squash(header) != "channel")
 }
 
-fn converts(table: &Table, recipe: &Recipe) -> bool {
+pub(super) fn converts(table: &Table, recipe: &Recipe) -> bool {
     let event = conversion_event(recipe.conversion_value.as_deref(), &conversion_values([table].into_iter()));
     let outcomes = Source::new(table, table.layout, recipe).outcomes(event.ok().flatten().as_deref(), recipe);
     outcomes.map_or(true, |outcomes| outcomes.any_converts())
