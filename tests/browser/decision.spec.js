@@ -8,7 +8,9 @@ import { shop } from "./shop.js";
 test.use({ serviceWorkers: "allow" });
 
 async function explore(app, page) {
-  await expect(page.getByRole("img", { name: "Bridge from last non-direct click" })).toBeVisible();
+  // The bridge leads to the network's credit, which is not offered without evidence.
+  const isDoubted = (await app.tile("Evidence that channels differ").innerText()) === "None";
+  await expect(page.getByRole("img", { name: "Bridge from last non-direct click" })).toHaveCount(isDoubted ? 0 : 1);
   await app.button("Segments and trend").click();
   await expect(page.getByRole("img", { name: "Credit over time" })).toBeVisible();
   await app.button("How channels work").click();
