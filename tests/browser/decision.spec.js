@@ -88,6 +88,7 @@ test("published ad events and their spend, offline, down to opening the report",
   await app.goOffline();
   await app.open(...["ad-events.csv", "ad-spend.csv"].map((name) => file(name, readFileSync(join(folder, name)))));
   await expect(app.tile("Conversions")).toHaveText("4,122");
+  await app.settled();
   const hasEvidence = (await app.tile("Evidence that channels differ").innerText()) === "Clear";
   await explore(app, page);
 
