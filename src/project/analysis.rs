@@ -53,12 +53,17 @@ pub(super) struct Stages {
 }
 
 impl Stages {
-    /// Frees everything that holds on to the journeys, before new ones are built.
+    /// Frees everything that grows with the journeys, before new ones are built.
     pub fn forget_journeys(&self) {
         self.journeys.clear();
+        self.segments.clear();
+        self.classic.clear();
         self.network.clear();
         self.light.clear();
+        self.resamples.clear();
+        self.predictions.clear();
         self.customers.clear();
+        self.paths.clear();
     }
 }
 

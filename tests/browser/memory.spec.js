@@ -13,12 +13,21 @@ test("running out of memory is explained, and a smaller file then works", async 
   await expect(app.headline).toContainText("Email");
 });
 
+const engineBytes = async (app) => (await app.engineWorker()).evaluate("wasm_bindgen().then((engine) => engine.memory.buffer.byteLength)");
+
+test("a new analysis gives back the memory of a larger one", async ({ app }) => {
+  await app.open(file("large.csv", shop(30_000)));
+  const large = await engineBytes(app);
+  await app.open(file("small.csv", shop(1_000)));
+  expect(await engineBytes(app)).toBeLessThan(large / 2);
+});
+
 test("twenty loads and trainings in a row do not grow memory", async ({ app, page }) => {
   const browser = await page.context().newCDPSession(page);
   const measure = async () => {
     await browser.send("HeapProfiler.collectGarbage");
     const [engine, own] = await Promise.all([
-      (await app.engineWorker()).evaluate("wasm_bindgen().then((engine) => engine.memory.buffer.byteLength)"),
+      engineBytes(app),
       page.evaluate("import('./page.js').then((page) => page.default()).then((own) => own.memory.buffer.byteLength)"),
     ]);
     return { engine, own, heap: (await browser.send("Runtime.getHeapUsage")).usedSize, nodes: (await browser.send("Memory.getDOMCounters")).nodes };

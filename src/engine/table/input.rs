@@ -59,7 +59,7 @@ impl Input {
     pub(super) fn open(&self, gauge: &Gauge) -> impl ReadSeek + use<> {
         let gauged = Gauged { inner: (self.open)(), position: 0, size: self.size, gauge: gauge.clone() };
         // Each read from a browser's file is a round trip, so they are few and large.
-        BufReader::with_capacity(2 << 20, gauged)
+        BufReader::with_capacity(self.size.min(2 << 20) as usize, gauged)
     }
 }
 

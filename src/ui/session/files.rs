@@ -55,6 +55,10 @@ impl Session {
             if untrack(|| !self.files.read().is_empty() && !self.is_saved.get()) {
                 self.replaced.set(Some(self.present()));
             }
+            // Only a worker that ends gives memory back. It stays while it is checking a later drop.
+            if untrack(|| self.has_files() && self.opening.get() == 1) {
+                self.runner.close();
+            }
             self.files.set(Vec::new());
             self.model.set(None);
             self.recipe.set(Recipe { task, ..Recipe::default() });
