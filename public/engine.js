@@ -132,10 +132,15 @@ export class Engine {
   /** The last analysis, which a new worker must repeat before it can answer questions about it. */
   /** @type {{ request: object, files: File[], on: Connection } | null} */
   #analysis = null;
+  #format;
 
-  /** @param {Build} [build] */
-  constructor(build = "worker") {
+  /**
+   * @param {Build} [build]
+   * @param {"objects" | "packed"} [format] Of events and answers; src/protocol.rs says who takes which.
+   */
+  constructor(build = "worker", format = "objects") {
     this.#build = build;
+    this.#format = format;
   }
 
   /**
@@ -184,7 +189,7 @@ export class Engine {
   #send(connection, request, files, onEvent) {
     for (const file of files) if (!this.#fileIds.has(file)) this.#fileIds.set(file, ++this.#lastFileId);
     const fileIds = files.map((file) => this.#fileIds.get(file));
-    return connection.send({ request, files, fileIds, gpuFailure: this.#gpuFailure }, onEvent);
+    return connection.send({ request, files, fileIds, gpuFailure: this.#gpuFailure, format: this.#format }, onEvent);
   }
 
   /**

@@ -1,6 +1,8 @@
 //! What the page or a script asks of the worker, and what comes back. Rows never travel in bulk.
 //!
 //! A request yields any number of [`Event`]s, and then one [`Answer`] or one problem.
+//! Scripts get them as objects. The page gets them packed by postcard, which takes far less code to read,
+//! but allows no skipped field and no untagged enum.
 
 use serde::{Deserialize, Serialize};
 

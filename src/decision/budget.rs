@@ -93,7 +93,8 @@ fn bounds(
 }
 
 fn plan(amounts: Vec<f64>, present: &ByChannel<f64>, responses: &Responses, results: &Results) -> Plan {
-    let spend: ByChannel<f64> = present.keys().cloned().zip(amounts).collect();
+    let mut spend = present.clone();
+    spend.values_mut().zip(amounts).for_each(|(spend, amount)| *spend = amount);
     let gain_under = |responses: &ByChannel<Response>| {
         let gain = |(channel, amount): (&String, &f64)| {
             let curve = Curve::from(responses[channel]);

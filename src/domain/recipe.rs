@@ -1,6 +1,6 @@
 //! Every choice in an analysis, as one value.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
     BudgetRecipe, ChannelRules, Columns, FactorsRecipe, ForecastRecipe, JourneyRules, ModelKind, NetworkRecipe,
@@ -216,7 +216,7 @@ impl TryFrom<Scalar> for MarkovOrder {
     type Error = &'static str;
 
     fn try_from(scalar: Scalar) -> Result<Self, Self::Error> {
-        let text = scalar.into_text();
+        let text = scalar.text();
         match text.parse() {
             Ok(order @ 1..=Self::HIGHEST) => Ok(Self::Fixed(order)),
             _ if text == "auto" => Ok(Self::Auto),
@@ -236,17 +236,30 @@ impl From<MarkovOrder> for Scalar {
 
 /// Scripts write ids and flags as numbers and booleans as often as text.
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected text, a whole number, true or false")]
+#[serde(remote = "Self", untagged, expecting = "expected text, a whole number, true or false")]
 enum Scalar {
     Text(String),
     Whole(i64),
     Flag(bool),
 }
 
+/// A packed message does not say what type comes next, so there it is always text.
+impl<'de> Deserialize<'de> for Scalar {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() { Self::deserialize(input) } else { String::deserialize(input).map(Self::Text) }
+    }
+}
+
+impl Serialize for Scalar {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        if output.is_human_readable() { Self::serialize(self, output) } else { output.serialize_str(&self.text()) }
+    }
+}
+
 impl Scalar {
-    fn into_text(self) -> String {
+    fn text(&self) -> String {
         match self {
-            Self::Text(text) => text,
+            Self::Text(text) => text.clone(),
             Self::Whole(number) => number.to_string(),
             Self::Flag(flag) => flag.to_string(),
         }
@@ -254,9 +267,9 @@ impl Scalar {
 }
 
 pub(super) fn optional_text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
-    Ok(Option::<Scalar>::deserialize(input)?.map(Scalar::into_text))
+    Ok(Option::<Scalar>::deserialize(input)?.as_ref().map(Scalar::text))
 }
 
 pub(super) fn texts<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::<Scalar>::deserialize(input)?.into_iter().map(Scalar::into_text).collect())
+    Ok(Vec::<Scalar>::deserialize(input)?.iter().map(Scalar::text).collect())
 }

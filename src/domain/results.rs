@@ -49,16 +49,11 @@ pub struct Credit {
     pub unattributed: f64,
     pub unattributed_revenue: f64,
     /// 90% intervals on `conversions`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub intervals: Option<ByChannel<[f64; 2]>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revenue_intervals: Option<ByChannel<[f64; 2]>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline_interval: Option<[f64; 2]>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline_revenue_interval: Option<[f64; 2]>,
     /// The part of the resamples in which a channel's share is above its last-touch share.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gains_on_last_touch: Option<ByChannel<f64>>,
 }
 

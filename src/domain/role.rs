@@ -79,7 +79,7 @@ impl Role {
             Self::Order => "order".into(),
             Self::Journeys => "journeys".into(),
             Self::Lapses => "lapses".into(),
-            _ => self.label().to_lowercase().replace([' ', '-'], "_"),
+            _ => self.label().to_ascii_lowercase().replace([' ', '-'], "_"),
         }
     }
 }

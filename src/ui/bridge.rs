@@ -1,6 +1,6 @@
 //! Typed requests to the worker, through public/engine.js.
 
-use js_sys::{Array, Promise, Reflect};
+use js_sys::{Array, Promise, Reflect, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -16,7 +16,7 @@ extern "C" {
     pub type Engine;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(build: &str) -> Engine;
+    fn with_format(build: &str, format: &str) -> Engine;
 
     #[wasm_bindgen(method)]
     pub fn close(this: &Engine);
@@ -35,23 +35,31 @@ pub enum Failure {
 }
 
 impl Engine {
+    pub fn new(build: &str) -> Self {
+        Self::with_format(build, "packed")
+    }
+
     pub async fn ask<A: DeserializeOwned>(
         &self,
         request: &impl Serialize,
         files: &[File],
         on_event: Box<dyn Fn(Event)>,
     ) -> Result<A, Failure> {
-        let crash = |error: serde_wasm_bindgen::Error| Failure::Crash(error.to_string());
-        serde_wasm_bindgen::from_value(self.send(to_js(request).map_err(crash)?, files, on_event).await?).map_err(crash)
+        let request = to_js(request).map_err(|error| Failure::Crash(error.to_string()))?;
+        unpack(self.send(request, files, on_event).await?).map_err(Failure::Crash)
     }
 
     async fn send(&self, request: JsValue, files: &[File], on_event: Box<dyn Fn(Event)>) -> Result<JsValue, Failure> {
-        let listener = Closure::new(move |event| match serde_wasm_bindgen::from_value(event) {
+        let listener = Closure::new(move |event| match unpack(event) {
             Ok(event) => on_event(event),
             Err(error) => web_sys::console::error_1(&error.into()),
         });
         JsFuture::from(self.request(request, files.iter().collect(), &listener)).await.map_err(failure)
     }
+}
+
+fn unpack<T: DeserializeOwned>(packed: JsValue) -> Result<T, String> {
+    postcard::from_bytes(&packed.unchecked_into::<Uint8Array>().to_vec()).map_err(|error| error.to_string())
 }
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {

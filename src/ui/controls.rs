@@ -1,6 +1,7 @@
 //! Labelled form controls, each bound to a value by a getter and a setter.
 
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 
 /// One of a few values, from a menu.
 pub fn select<T: PartialEq + Clone + Send + Sync + 'static>(
@@ -57,13 +58,19 @@ pub fn input(
     field(label.into(), kind, Signal::derive(get), Box::new(set))
 }
 
+/// `None` unless it is a number of this type. The browser reads it, as Rust's own parser adds 12 KB to the download.
+pub fn typed_number<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let number = Some(js_sys::parse_float(text)).filter(|number| number.is_finite())?;
+    serde_wasm_bindgen::from_value(number.into()).ok()
+}
+
 /// Text that is not a number of this type changes nothing.
-pub fn number<T: std::str::FromStr + ToString>(
+pub fn number<T: DeserializeOwned + ToString>(
     label: &'static str,
     get: impl Fn() -> T + Send + Sync + 'static,
     set: impl Fn(T) + 'static,
 ) -> AnyView {
-    input(label, "number", move || get().to_string(), move |text| text.parse().into_iter().for_each(&set))
+    input(label, "number", move || get().to_string(), move |text| typed_number(&text).into_iter().for_each(&set))
 }
 
 /// A whole number, or a blank for "detect it".
@@ -76,7 +83,7 @@ pub fn optional(
         label,
         "number",
         move || get().map(|count| count.to_string()).unwrap_or_default(),
-        move |text| set(text.parse().ok()),
+        move |text| set(typed_number(&text)),
     )
 }
 

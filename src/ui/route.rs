@@ -62,7 +62,7 @@ impl Screen {
     }
 
     pub fn address(self) -> String {
-        format!("#/{}", self.label().to_lowercase())
+        format!("#/{}", self.label().to_ascii_lowercase())
     }
 
     pub fn current() -> Self {

@@ -7,7 +7,7 @@ use js_sys::{Date, Promise};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::MessageChannel;
 
-use super::{Outgoing, device, files, post};
+use super::{Format, Outgoing, device, files, post};
 use crate::domain::{DeviceChoice, EpochLoss, Hyperparameters, Outcome, Stage};
 use crate::engine::Observer;
 use crate::engine::network::Compute;
@@ -19,13 +19,14 @@ const MILLISECONDS_BETWEEN_PAUSES: f64 = 25.0;
 
 pub(super) struct WorkerHost {
     request: u32,
+    format: Format,
     gpu_failure: Option<String>,
     last_pause: Cell<(f64, Option<Stage>)>,
 }
 
 impl WorkerHost {
-    pub fn new(request: u32, gpu_failure: Option<String>) -> Self {
-        Self { request, gpu_failure, last_pause: Cell::default() }
+    pub fn new(request: u32, format: Format, gpu_failure: Option<String>) -> Self {
+        Self { request, format, gpu_failure, last_pause: Cell::default() }
     }
 }
 
@@ -49,7 +50,7 @@ impl Observer for WorkerHost {
 
 impl Host for WorkerHost {
     fn emit(&self, event: Event) {
-        post(&Outgoing::Event(self.request, event));
+        post(&Outgoing::Event(self.request, self.format.encode(&event)));
     }
 
     fn seconds(&self) -> f64 {

@@ -16,7 +16,6 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::domain::Problem;
 use crate::engine::table::Input;
-use crate::protocol::Event;
 use host::WorkerHost;
 use service::{Length, Service};
 
@@ -32,14 +31,38 @@ struct Incoming<R> {
     file_ids: Vec<u32>,
     /// Why an earlier worker gave up on the GPU.
     gpu_failure: Option<String>,
+    format: Format,
+}
+
+/// How events and answers travel.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Format {
+    Objects,
+    Packed,
+}
+
+impl Format {
+    fn encode(self, value: &impl Serialize) -> JsValue {
+        let encoded = match self {
+            Self::Objects => {
+                let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
+                value.serialize(&serializer).map_err(JsValue::from)
+            }
+            Self::Packed => postcard::to_allocvec(value)
+                .map(|bytes| js_sys::Uint8Array::from(&*bytes).into())
+                .map_err(|error| error.to_string().into()),
+        };
+        encoded.unwrap_or_else(|error| wasm_bindgen::throw_val(error))
+    }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Outgoing<A = ()> {
+enum Outgoing {
     Ready(()),
-    Event(u32, Event),
-    Answer(u32, A),
+    Event(u32, #[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
+    Answer(u32, #[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
     Problem(u32, Problem),
     Cancelled(u32),
     Crash(String),
@@ -60,14 +83,7 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(message: &Outgoing) {
-    post_any(message);
-}
-
-fn post_any(message: &impl Serialize) {
-    let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
-    if let Err(error) =
-        message.serialize(&serializer).map_err(JsValue::from).and_then(|value| scope().post_message(&value))
-    {
+    if let Err(error) = scope().post_message(&Format::Objects.encode(message)) {
         wasm_bindgen::throw_val(error);
     }
 }
@@ -85,7 +101,8 @@ pub fn start<S: Service>() {
     post(&Outgoing::Ready(()));
 }
 
-fn receive<S: Service>(service: Rc<S>, Incoming { id, request, files, file_ids, gpu_failure }: Incoming<S::Request>) {
+fn receive<S: Service>(service: Rc<S>, incoming: Incoming<S::Request>) {
+    let Incoming { id, request, files, file_ids, gpu_failure, format } = incoming;
     let length = S::length(&request);
     let (handle, registration) = AbortHandle::new_pair();
     let inputs = STATE.with_borrow_mut(|state| {
@@ -104,14 +121,14 @@ fn receive<S: Service>(service: Rc<S>, Incoming { id, request, files, file_ids, 
         inputs
     });
     wasm_bindgen_futures::spawn_local(async move {
-        let host = WorkerHost::new(id, gpu_failure);
+        let host = WorkerHost::new(id, format, gpu_failure);
         let work = async {
             // What is cached may live on a GPU that is gone, and waiting for it would never end.
             device::failure().filter(|_| matches!(length, Length::Long | Length::Opening)).map_or(Ok(()), Err)?;
             service.serve(request, &inputs, &host).await
         };
-        post_any(&match Abortable::new(work, registration).await {
-            Ok(Ok(answer)) => Outgoing::Answer(id, answer),
+        post(&match Abortable::new(work, registration).await {
+            Ok(Ok(answer)) => Outgoing::Answer(id, format.encode(&answer)),
             Ok(Err(problem)) => Outgoing::Problem(id, problem),
             Err(_) => Outgoing::Cancelled(id),
         });

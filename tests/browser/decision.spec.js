@@ -38,8 +38,10 @@ test("a simulated log, offline, down to opening the report", async ({ app, page 
 
   await app.button("Remove the path filter").click();
   await app.field("Outcome").selectOption("Still open");
-  await expect.poll(async () => Object.values(await app.table("Customers"))[0]["Best next touch"]).toMatch(/^Email, to/);
+  await app.settled();
+  expect(Object.values(await app.table("Customers"))[0]["Best next touch"]).toMatch(/^Email, to/);
   await page.getByRole("table", { name: "Customers" }).locator("tbody button").first().click();
+  await app.settled();
   await app.button("Compare").click();
   await app.unfold("What if");
   await app.button("Add a touch").click();

@@ -44,7 +44,8 @@ test("a GPU that is lost in training gives way to the CPU, with a notice", async
       return (device = await requestDevice.apply(this, options));
     };
     self.postMessage = (message) => {
-      isTraining ||= Boolean(message.event?.[1].epoch);
+      // A packed event starts with its place in `Event`, and the second is an epoch's loss.
+      isTraining ||= message.event?.[1][0] === 1;
       if (isTraining) device.destroy();
       post(message);
     };

@@ -31,8 +31,11 @@ test("the page asks about an encoding and a date order", async ({ app }) => {
 
 test("Cancel stops training, and the work can be carried on", async ({ app, page }) => {
   await app.choose(file("shop.csv", shop(60_000)));
-  await expect(page.getByText("Training the network")).toBeVisible();
-  await app.button("Cancel").click();
+  await page.waitForFunction(() => {
+    if (!document.querySelector(".working")?.textContent.includes("Training the network")) return false;
+    [...document.querySelectorAll("button")].find((button) => button.textContent === "Cancel").click();
+    return true;
+  });
   await expect(page.getByText("Stopped.")).toBeVisible();
   await expect(app.headline).toContainText("By last touch");
   await app.button("Carry on").click();
@@ -42,12 +45,18 @@ test("Cancel stops training, and the work can be carried on", async ({ app, page
 test("a crashed worker is restarted with the file and settings kept", async ({ app, page }) => {
   app.expectedErrors.push(/out of memory/);
   const crash = async () => (await app.engineWorker()).evaluate(() => void setTimeout(() => { throw new Error("out of memory"); }));
+  const crashWhileWorking = () => {
+    let [post, events] = [self.postMessage, 0];
+    self.postMessage = (message) => {
+      if (message.event && ++events === 10) self.reportError(new Error("out of memory"));
+      post(message);
+    };
+  };
   await app.open(file("shop.csv", shop(3_000)));
   await app.show("Data");
   await app.unfold("Journey rules");
+  await (await app.engineWorker()).evaluate(crashWhileWorking);
   await app.set("Lookback, in days", 9);
-  await expect(page.getByText("Training the network")).toBeVisible();
-  await crash();
   await expect(page.getByText("was restarted. Your files and settings were kept")).toBeVisible();
   await app.settled();
   await expect(app.field("Lookback, in days")).toHaveValue("9");
@@ -101,6 +110,25 @@ test("a second file in the middle of training shows its own figures, and the fir
   await page.getByRole("link", { name: "New analysis" }).click();
   await app.button("Go back to it").click();
   await expect(app.headline).toContainText("Email earns the most");
+});
+
+test("the later of two files that are opened at once is the one that stays", async ({ app, page }) => {
+  await app.open(file("shop.csv", shop(3_000)));
+  await app.show("Report");
+  await app.field("Put the data in the project file").check();
+  const project = await app.download("Save project");
+  await page.getByRole("link", { name: "Touchstone" }).click();
+  await expect(page).toHaveTitle("Start · Touchstone");
+  const dropBoth = (files) => {
+    for (const [name, text] of files) {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }
+  };
+  await page.evaluate(dropBoth, [[project.name, project.buffer.toString()], ["paths.csv", "path,conversions\nRadio,3"]]);
+  await app.settled();
+  await expect(app.headline).toContainText("Radio leads");
 });
 
 test("after rapid changes the figures are those of the last", async ({ app }) => {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import wabt from "wabt";
 import { SITE, expect, file, test } from "./app.js";
+import { downloadKilobytes } from "./downloads.js";
 import { shop } from "./shop.js";
 
 const FOLDER = mkdtempSync(join(tmpdir(), "touchstone-release-"));
@@ -27,6 +28,12 @@ test("it holds the licences of what it is built from", () => {
   for (const name of ["burn", "leptos", "parquet", "wgpu", "csv"]) expect(licences).toContain(`======== ${name} v`);
   expect(licences).toContain("Permission is hereby granted");
   expect(readdirSync(site)).toEqual(expect.arrayContaining(["LICENSE-APACHE", "LICENSE-MIT"]));
+});
+
+test("each download is within its budget", () => {
+  const kilobytes = downloadKilobytes(site);
+  const budgets = { "First screen": 500, "CPU engine": 2_000, "Studies' engine": 2_000, "WebGPU engine": 4_000 };
+  for (const [part, budget] of Object.entries(budgets)) expect(kilobytes[part], part).toBeLessThan(budget);
 });
 
 test("opened as a file, it says how to serve it", async ({ page }) => {

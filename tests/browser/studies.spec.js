@@ -72,7 +72,8 @@ test("journeys support every study, and the report and the project hold them all
   await app.show("Report");
   await page.getByRole("checkbox", { name: "Conversion factors" }).check();
   await app.settled();
-  for (const sheet of ["Credit", "Factors", "Gains", "Forecast totals"]) expect(sheetsOf(await app.download("Excel workbook"))).toContain(`"${sheet}"`);
+  const sheets = sheetsOf(await app.download("Excel workbook"));
+  for (const sheet of ["Credit", "Factors", "Gains", "Forecast totals"]) expect(sheets).toContain(`"${sheet}"`);
   expect((await app.download("JSON")).buffer.toString()).not.toMatch(/"c\d+"/);
   await app.field("Put the data in the project file").check();
   const [report, project] = [await page.getByRole("article").getByRole("heading", { level: 2 }).allTextContents(), await app.download("Save project")];

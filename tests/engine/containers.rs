@@ -46,6 +46,26 @@ pub fn workbook() -> Vec<u8> {
     workbook.save_to_buffer().unwrap()
 }
 
+/// As pandas writes a log that is indexed by customer. `height` rows of the sheet make one of the log.
+fn merged_workbook(height: u32) -> Vec<u8> {
+    let (mut workbook, format) = (Workbook::new(), Format::new());
+    let (sheet, mut top) = (workbook.add_worksheet(), 0);
+    let mut rows: Vec<Vec<&str>> = CLEAN.lines().map(|line| line.split(',').collect()).collect();
+    rows[1..].sort();
+    let mut write = |top: u32, rows: u32, column: u16, text: &str| match rows {
+        1 => _ = sheet.write(top, column, text).unwrap(),
+        _ => _ = sheet.merge_range(top, column, top + rows - 1, column, text, &format).unwrap(),
+    };
+    for customer in rows.chunk_by(|a, b| a[0] == b[0]) {
+        write(top, height * customer.len() as u32, 0, customer[0][0]);
+        for row in customer {
+            row.iter().zip(0..).skip(1).for_each(|(text, column)| write(top, height, column, text));
+            top += height;
+        }
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
 pub fn json_lines() -> String {
     let mut lines = CLEAN.lines().map(|line| line.split(','));
     let header = lines.next().unwrap();
@@ -78,6 +98,8 @@ fn each_container_gives_the_clean_answer() {
         ("parts.zip", zip(&[("1.csv", first.as_bytes()), ("2.csv", second.as_bytes())])),
         ("shards.zip", zip(&[("1.csv.gz", &gzip(&first)), ("2.csv.gz", &gzip(&second))])),
         ("log.xlsx", workbook()),
+        ("merged.xlsx", merged_workbook(1)),
+        ("tall-rows.xlsx", merged_workbook(2)),
         ("workbook.zip", zip(&[("log.xlsx", &workbook())])),
         ("log.jsonl", json_lines().into()),
         ("log.json.gz", gzip(json_lines())),

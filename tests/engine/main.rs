@@ -18,7 +18,6 @@ mod forecast_methods;
 mod journey_rules;
 mod layers;
 mod layouts;
-mod memory;
 mod metrics;
 mod network;
 mod projects;

@@ -45,6 +45,18 @@ fn a_project_opens_whole_with_its_data_inside_or_beside_it() {
 }
 
 #[test]
+fn settings_that_can_be_written_in_several_ways_reach_the_page() {
+    for order in [json!("auto"), json!(3)] {
+        let propensity = json!({ "window_days": 14, "cutoffs": [30, "2026-03-01"], "test_cutoff": 60 });
+        let recipe = json!({ "markov_order": order, "conversion_value": true, "scorecards": [7, "a"], "propensity": propensity });
+        let saved = json!({ "format": "touchstone-recipe", "version": 1, "recipe": recipe }).to_string();
+        let answer = ask(&Project::default(), Request::Unpack, &[file("recipe.json", saved)]).unwrap();
+        let Answer::Unpacked(unpacked) = answer else { panic!() };
+        assert_eq!(*unpacked.recipe.unwrap(), serde_json::from_value(recipe).unwrap());
+    }
+}
+
+#[test]
 fn a_damaged_or_newer_project_is_refused_and_what_is_open_stays() {
     let (text, _) = saved(json!({ "checks": false, "network": { "epochs": 1 } }), true);
     let (project, _) = opened(&csv(shop(200, 1)), json!({ "models": ["linear"] }));

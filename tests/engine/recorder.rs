@@ -12,7 +12,7 @@ use touchstone::engine::{Observer, Unobserved};
 use touchstone::project::{Host, Project};
 use touchstone::protocol::{Answer, Event, Request, Scope};
 
-use crate::support::block_on;
+use crate::support::{block_on, delivered};
 
 #[derive(Default)]
 pub struct Recorder {
@@ -36,7 +36,7 @@ impl Observer for Recorder {
 
 impl Host for Recorder {
     fn emit(&self, event: Event) {
-        self.events.borrow_mut().push(event);
+        self.events.borrow_mut().push(delivered(event));
     }
 
     fn seconds(&self) -> f64 {

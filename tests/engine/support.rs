@@ -1,6 +1,8 @@
 //! Ways to ask the engine, and to compare its answers.
 
 use futures::FutureExt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use touchstone::domain::{
     ByChannel, Credit, CustomerPage, CustomerQuery, ModelKind, Outcome, Problem, RankedPage, Results, Scorecard, Stage,
@@ -28,8 +30,13 @@ pub fn csv(text: impl AsRef<[u8]>) -> [Input; 1] {
     [file("journeys.csv", text)]
 }
 
+/// As it reaches the page, so that every test also tries the packing.
+pub fn delivered<T: Serialize + DeserializeOwned>(message: T) -> T {
+    postcard::from_bytes(&postcard::to_allocvec(&message).unwrap()).unwrap()
+}
+
 pub fn ask(project: &Project, request: Request, files: &[Input]) -> Outcome<Answer> {
-    block_on(project.answer(request, files, &Unobserved))
+    block_on(project.answer(request, files, &Unobserved)).map(delivered)
 }
 
 pub fn analyze_in(project: &Project, files: &[Input], recipe: &Value, scope: Scope) -> Outcome<Results> {
@@ -82,7 +89,7 @@ pub fn scorecard(project: &Project, id: &str, edit: Option<WhatIf>) -> Scorecard
 }
 
 pub fn ask_study(studies: &Studies, request: StudyRequest, files: &[Input]) -> Outcome<StudyAnswer> {
-    block_on(studies.answer(request, files, &Unobserved))
+    block_on(studies.answer(request, files, &Unobserved)).map(delivered)
 }
 
 pub fn try_study(files: &[Input], recipe: Value) -> Outcome<StudyResults> {

@@ -15,11 +15,8 @@ use super::{Scorecard, SetAside, Task};
 /// The answer to a study. One of its three parts is there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StudyResults {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub factors: Option<Factors>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub propensity: Option<Propensity>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forecast: Option<Forecast>,
     pub scorecards: Vec<Scorecard>,
     pub rows_read: u64,

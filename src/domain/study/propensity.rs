@@ -47,6 +47,9 @@ fn one_or_several<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<u32>, D::Er
         One(u32),
         Several(Vec<u32>),
     }
+    if !input.is_human_readable() {
+        return Vec::deserialize(input);
+    }
     Ok(match Lengths::deserialize(input)? {
         Lengths::One(days) => vec![days],
         Lengths::Several(days) => days,

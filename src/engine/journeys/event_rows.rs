@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::channel_kinds::is_organic;
 use super::channel_names::ChannelNames;
-use super::event_times::{Period, clock, date_range};
+use super::event_times::{Periods, clock, date_range};
 use super::outcomes::Outcomes;
 use super::sources::Source;
 use super::{Clock, NOT_SET};
@@ -95,14 +95,15 @@ pub(super) async fn tag<'a>(
     let (mut ids, mut names, mut logs, mut start) =
         (Rc::<Dictionary>::default(), ChannelNames::default(), Vec::new(), 0);
 
-    let (count, periods) = (sources.len(), Period::of(sources, &all_times, clock, recipe));
+    let count = sources.len();
+    let Periods { of_files: periods, unanswered_from } = Periods::of(sources, &all_times, clock, recipe);
     if periods.iter().any(|period| period.shift > 0.0) {
         notices.push("The conversions have dates but no times, so each comes after that day’s touches.".to_owned());
     }
-    if let Some(end) = periods.first().map(|period| period.unanswered_from).filter(|end| end.is_finite()) {
+    if unanswered_from.is_finite() {
         notices.push(format!(
             "The conversions end on {}, well before the touches do. Later touches are set aside, or they would all seem to have failed.",
-            time::brief(end - 1.0)
+            time::brief(unanswered_from - 1.0)
         ));
     }
     for (index, source) in sources.iter_mut().enumerate().filter(|(_, source)| is_log(source)) {
@@ -148,7 +149,7 @@ pub(super) async fn tag<'a>(
                 _ if day.is_finite() && !dates.contains(&day) => Some(Reason::OutsideDates),
                 _ if day.is_finite() && !periods[index].main.contains(&day) => Some(Reason::StrayDate),
                 _ if day.is_finite() && day >= periods[index].replaced_from => Some(Reason::InLaterFile),
-                _ if day.is_finite() && day >= periods[index].unanswered_from => Some(Reason::AfterConversionsEnd),
+                _ if day.is_finite() && day >= unanswered_from => Some(Reason::AfterConversionsEnd),
                 None => Some(Reason::BadConversion),
                 Some(0.0) if source.layout == Layout::Conversions => Some(Reason::NotAConversion),
                 Some(_) => None,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Clock;
 use super::periods::conversions_until;
-use super::sources::{Source, converts};
+use super::sources::Source;
 use crate::domain::{JourneyRules, Layout, Outcome, Problem, Recipe, Role, words};
 use crate::engine::table::time::{self, Moment};
 use crate::engine::table::{Table, TimeColumn, TimeScale, main_period, replaced_from};
@@ -13,14 +13,18 @@ use crate::engine::table::{Table, TimeColumn, TimeScale, main_period, replaced_f
 pub(super) struct Period {
     pub main: Range<f64>,
     pub replaced_from: f64,
-    /// From here on, the file of conversions cannot say what came of a touch.
-    pub unanswered_from: f64,
     /// Moves orders that have only a date to the end of it.
     pub shift: f64,
 }
 
-impl Period {
-    pub fn of(sources: &[Source], all_times: &[&TimeColumn], clock: Clock, recipe: &Recipe) -> Vec<Self> {
+pub(super) struct Periods {
+    pub of_files: Vec<Period>,
+    /// From here on, the file of conversions cannot say what came of a touch.
+    pub unanswered_from: f64,
+}
+
+impl Periods {
+    pub fn of(sources: &[Source], all_times: &[&TimeColumn], clock: Clock, recipe: &Recipe) -> Self {
         // A file whose dates cannot be read is refused in its turn.
         let dated = sources.iter().map(|source| {
             let times = source
@@ -40,8 +44,8 @@ impl Period {
             let files = sources.iter().zip(&dated).filter(move |(source, _)| source.layout == layout);
             files.flat_map(|(_, (_, days))| days.iter().copied().filter(|day| day.is_finite()))
         };
-        let converts_apart = days_of(Layout::Conversions).next().is_some()
-            && !sources.iter().any(|source| source.layout == Layout::Events && converts(source.table, recipe));
+        let converts_apart =
+            days_of(Layout::Conversions).next().is_some() && !sources.iter().any(|source| source.also_converts);
         let unanswered_from = match converts_apart {
             true => conversions_until(days_of(Layout::Conversions), days_of(Layout::Events)),
             false => f64::INFINITY,
@@ -49,14 +53,13 @@ impl Period {
         let period = |((source, &(_, days)), replaced_from): ((&Source, &(&Table, &[f64])), f64)| {
             let lacks_times =
                 source.layout == Layout::Conversions && !days.is_empty() && !has_times(days) && touches_have_times();
-            Self {
+            Period {
                 main: if days.len() < 1_000 { f64::MIN..f64::MAX } else { main_period(days, 365, 0.001) },
                 replaced_from,
-                unanswered_from,
                 shift: if lacks_times { 1.0 - 1.0 / time::SECONDS_A_DAY } else { 0.0 },
             }
         };
-        sources.iter().zip(&dated).zip(replaced_from(&dated)).map(period).collect()
+        Self { of_files: sources.iter().zip(&dated).zip(replaced_from(&dated)).map(period).collect(), unanswered_from }
     }
 }
 

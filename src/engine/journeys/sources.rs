@@ -12,6 +12,8 @@ pub struct Source<'a> {
     /// The roles that count in this layout.
     pub roles: Vec<Role>,
     pub ledger: Ledger,
+    /// Whether it is a log that has conversions of its own. Only found out where there are several files.
+    pub also_converts: bool,
 }
 
 impl<'a> Source<'a> {
@@ -25,7 +27,7 @@ impl<'a> Source<'a> {
             _ => table.names(*role),
         };
         let roles = layout.roles().iter().copied().filter(counts).collect();
-        Self { table, layout, roles, ledger: table.rejected.clone() }
+        Self { table, layout, roles, ledger: table.rejected.clone(), also_converts: false }
     }
 
     pub fn has(&self, role: Role) -> bool {
@@ -94,8 +96,9 @@ pub fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<'a>> {
         let is_other_log = || names_channels(table) && table.roles.contains_key(&Role::Time) && !lists_orders(table);
         table.layout != Layout::Events || table.has_columns_of(main) || is_other_log() && !describes_customers(table)
     };
-    let logs_convert = tables.len() > 1
-        && tables.iter().copied().filter(|table| holds_touches(table)).any(|table| converts(table, recipe));
+    let converting: Vec<bool> =
+        tables.iter().map(|table| tables.len() > 1 && holds_touches(table) && converts(table, recipe)).collect();
+    let logs_convert = converting.contains(&true);
     let conversions = (tables.iter().copied().filter(|table| !holds_touches(table)))
         .filter(|table| {
             !logs_convert || table.names(Role::Order) || !has_a_row_a_customer(table) && lists_orders(table)
@@ -114,7 +117,8 @@ pub fn classify<'a>(tables: &[&'a Table], recipe: &Recipe) -> Vec<Source<'a>> {
         Some(conversions) if table.has_columns_of(conversions) && could_be_conversions(table) => Layout::Conversions,
         _ => Layout::Attributes,
     };
-    tables.iter().copied().map(|table| Source::new(table, layout(table), recipe)).collect()
+    let source = |(&table, also_converts)| Source { also_converts, ..Source::new(table, layout(table), recipe) };
+    tables.iter().zip(converting).map(source).collect()
 }
 
 /// Refuses files that cannot be analysed together, and recipe columns that none of them has.
@@ -136,9 +140,7 @@ pub(super) fn check(sources: &[Source], recipe: &Recipe) -> Outcome<()> {
         )));
     }
     let all_have_orders = sources.iter().all(|source| source.layout == Layout::Attributes || source.has(Role::Order));
-    let orders = first(&|source| source.layout == Layout::Conversions);
-    let log = orders.and_then(|_| first(&|source| source.layout == Layout::Events && converts(source.table, recipe)));
-    match (log, orders) {
+    match (first(&|source| source.also_converts), first(&|source| source.layout == Layout::Conversions)) {
         (Some(log), Some(orders)) if !all_have_orders => Err(Problem::new(format!(
             "{log} and {orders} both hold conversions, with no order id to match them, so some could count twice. \
              Leave {orders} out, or give no column the conversion role (`columns.conversion`: \"\")."
@@ -182,7 +184,7 @@ fn describes_customers(table: &Table) -> bool {
     has_a_row_a_customer(table) && table.header(Role::Channel).is_some_and(|header| squash(header) != "channel")
 }
 
-pub(super) fn converts(table: &Table, recipe: &Recipe) -> bool {
+fn converts(table: &Table, recipe: &Recipe) -> bool {
     let event = conversion_event(recipe.conversion_value.as_deref(), &conversion_values([table].into_iter()));
     let outcomes = Source::new(table, table.layout, recipe).outcomes(event.ok().flatten().as_deref(), recipe);
     outcomes.map_or(true, |outcomes| outcomes.any_converts())

@@ -1,6 +1,8 @@
 //! One sheet of an Excel workbook, streamed cell by cell.
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use std::collections::BTreeMap;
+
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use csv::StringRecord;
 
 use super::block::Records;
@@ -26,14 +28,15 @@ pub(super) async fn open(
             Problem::new(format!("`file.sheet` is {}, but the sheets are {sheets}.", words::quoted(wanted)))
         })?,
         None => {
-            let promise = sheets.iter().map(|sheet| promise(&mut rows(&mut workbook, sheet)?));
+            let promise = sheets.iter().map(|sheet| promise(&mut rows(&mut workbook, sheet, &[])?));
             let promise = promise.collect::<Outcome<Vec<_>>>()?;
             let best = (0..sheets.len()).rev().max_by_key(|&index| promise[index]);
             best.ok_or_else(|| Problem::new("The workbook has no visible sheet."))?
         }
     };
     sheets[..=chosen].rotate_right(1);
-    let rows = &mut rows(&mut workbook, &sheets[0])?;
+    let merged = workbook.merge_cells_by_sheet_name(&sheets[0]).map_err(damaged)?;
+    let rows = &mut rows(&mut workbook, &sheets[0], &merged)?;
     visit(Sheet { name: name.to_owned(), rows, headers: None, sheets, point_is_decimal: true }).await
 }
 
@@ -46,7 +49,11 @@ fn promise(rows: &mut dyn Records) -> Outcome<(usize, usize)> {
     Ok((most_roles, count))
 }
 
-fn rows<'a, R: ReadSeek>(workbook: &'a mut Xlsx<R>, sheet: &str) -> Outcome<impl Records + use<'a, R>> {
+fn rows<'a, R: ReadSeek>(
+    workbook: &'a mut Xlsx<R>,
+    sheet: &str,
+    merged: &[Dimensions],
+) -> Outcome<impl Records + use<'a, R>> {
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     let mut ended = false;
     let next = move || {
@@ -54,7 +61,8 @@ fn rows<'a, R: ReadSeek>(workbook: &'a mut Xlsx<R>, sheet: &str) -> Outcome<impl
         ended = cell.is_none();
         Ok(cell.map(|cell| (cell.get_position(), cell_text(cell.get_value()))))
     };
-    Ok(Rows { next, ahead: None })
+    let last_rows = merged.iter().map(|area| (area.start, area.end.0)).collect();
+    Ok(Rows { next, ahead: None, last_rows, spanning: Vec::new() })
 }
 
 /// A row and column, both from zero, and the text there.
@@ -63,23 +71,50 @@ type Cell = ((u32, u32), String);
 struct Rows<F> {
     next: F,
     ahead: Option<Cell>,
+    /// Where each merged cell begins, and its last row.
+    last_rows: BTreeMap<(u32, u32), u32>,
+    /// Merged cells that reach down to the present row, each as it stands in its last.
+    spanning: Vec<Cell>,
 }
 
 impl<F: FnMut() -> Outcome<Option<Cell>>> Records for Rows<F> {
     fn read(&mut self, record: &mut StringRecord) -> Outcome<Option<u64>> {
-        record.clear();
-        let mut current = None;
+        let (mut current, mut filled) = (None, Vec::new());
         while let Some(((row, column), text)) = self.ahead.take().map_or_else(&mut self.next, |cell| Ok(Some(cell)))? {
             if *current.get_or_insert(row) != row {
                 self.ahead = Some(((row, column), text));
                 break;
             }
             if !text.is_empty() {
-                (record.len()..column.min(1 << 14) as usize).for_each(|_| record.push_field(""));
-                record.push_field(&text);
+                filled.push(((row, column), text));
             }
         }
-        Ok(current.map(|row| u64::from(row) + 1))
+        let Some(row) = current else { return Ok(None) };
+        // A row with nothing of its own only makes the one above it taller.
+        if !filled.is_empty() {
+            self.fill_merged(row, &mut filled);
+        }
+        record.clear();
+        for ((_, column), text) in filled {
+            (record.len()..column.min(1 << 14) as usize).for_each(|_| record.push_field(""));
+            record.push_field(&text);
+        }
+        Ok(Some(u64::from(row) + 1))
+    }
+}
+
+impl<F> Rows<F> {
+    /// A cell that is merged downwards, as pandas writes a repeated index, holds for each of its rows.
+    fn fill_merged(&mut self, row: u32, cells: &mut Vec<Cell>) {
+        self.spanning.retain(|&((last_row, _), _)| last_row >= row);
+        // Some programs keep a value under each part of a merged cell.
+        cells.retain(|((_, column), _)| self.spanning.iter().all(|((_, other), _)| other != column));
+        let begun =
+            cells.iter().filter_map(|(place, text)| Some(((*self.last_rows.get(place)?, place.1), text.clone())));
+        let begun: Vec<Cell> = begun.collect();
+        cells.extend_from_slice(&self.spanning);
+        cells.sort_by_key(|&((_, column), _)| column);
+        self.spanning.extend(begun);
     }
 }
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::decision::paid_spend;
 use crate::domain::{BudgetRecipe, Limits, PASTED_SPEND, SpendLine, largest_first, words};
-use crate::ui::controls::{checkbox, input, number, select};
+use crate::ui::controls::{checkbox, input, number, select, typed_number};
 use crate::ui::downloads::text_file;
 use crate::ui::file_choice::FileButton;
 use crate::ui::parts::{Folded, channel_name, channel_options};
@@ -79,7 +79,7 @@ fn amount(
     set: impl Fn(Option<f64>) + 'static,
 ) -> AnyView {
     let show = move || get().map(|amount| ((100.0 * amount).round() / 100.0).to_string()).unwrap_or_default();
-    input(label, "number", show, move |text| set(text.parse().ok().filter(|amount| (0.0..1e18).contains(amount))))
+    input(label, "number", show, move |text| set(typed_number(&text).filter(|amount| (0.0..1e18).contains(amount))))
 }
 
 /// The names in spend files that are not simply a channel's.

@@ -66,8 +66,10 @@ pub fn sentences(results: &Results, is_working: bool) -> Option<(String, String)
     let top = ranked.iter().copied().find(|name| !is_direct(name)).unwrap_or_default();
     let aside = if ranked.first() == Some(&top) { "" } else { ", after Direct" };
     let (name, share) = (words::clipped(top, 60), words::percent(shares.of(top), 0));
-    let by_rule =
-        format!("By {}, {name} leads with {share} of the credit{aside}", results.recommended.label().to_lowercase());
+    let by_rule = format!(
+        "By {}, {name} leads with {share} of the credit{aside}",
+        results.recommended.label().to_ascii_lowercase()
+    );
     Some(match (&results.network, &results.no_network) {
         (None, Some(reason)) => (by_rule, reason.clone()),
         (None, None) if is_working => {

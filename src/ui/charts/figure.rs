@@ -55,7 +55,7 @@ impl Figure {
                 let Some(figure) = frame.get_untracked().and_then(|frame| frame.parent_element()) else { return };
                 download_made(session.refusal, format!("{}.{kind}", name.get_value()), picture_of(figure, kind));
             };
-            view! { <button class="link" aria-label=format!("{} of {}", kind.to_uppercase(), name.get_value()) on:click=clicked>{kind.to_uppercase()}</button> }
+            view! { <button class="link" aria-label=format!("{} of {}", kind.to_ascii_uppercase(), name.get_value()) on:click=clicked>{kind.to_ascii_uppercase()}</button> }
         };
         let picture = move || {
             let width = f64::from(width.get()).max(260.0);

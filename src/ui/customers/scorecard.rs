@@ -17,16 +17,18 @@ const WATERFALL_ROWS: usize = 10;
 pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
     let session = session();
     let edit = RwSignal::new(None::<WhatIf>);
-    Effect::new(move || {
-        selected.track();
-        edit.set(None);
-    });
     let id = move || selected.get().filter(|_| session.customers.get() == Some(true));
     let card_of = |answer: ReadSignal<Option<Answer>>| {
         Memo::new(move |_| if let Some(Answer::Scorecard(card)) = answer.get() { Some(card) } else { None })
     };
     let actual = card_of(session.follow(move || Some(Request::Scorecard(id()?, None))));
-    let supposed = card_of(session.follow(move || Some(Request::Scorecard(id()?, Some(edit.get()?)))));
+    // An edit belongs to the customer on show, who lags behind the selected one.
+    let shown_id = Memo::new(move |_| actual.read().as_ref().map(|card| card.id.clone()));
+    Effect::new(move || {
+        shown_id.track();
+        edit.set(None);
+    });
+    let supposed = card_of(session.follow(move || Some(Request::Scorecard(shown_id.get()?, Some(edit.get()?)))));
     let shown = Memo::new(move |_| supposed.get().or_else(|| actual.get()));
     let compared = move || {
         let mark = if supposed.read_untracked().is_some() { ", changed" } else { "" };
@@ -63,8 +65,8 @@ fn sentence(card: &Scorecard) -> String {
             format!("Converted. At their last touch, their chance of doing so within {days} was {chance}.")
         }
         (Some(days), false) => format!("Their chance of converting in the next {days} is {chance}."),
-        (None, true) => format!("Converted. A journey like this does so {chance} of the time."),
-        (None, false) => format!("Did not convert. A journey like this does so {chance} of the time."),
+        (None, true) => format!("Converted. The network gives this journey a chance of {chance}."),
+        (None, false) => format!("Did not convert. The network gives this journey a chance of {chance}."),
     };
     let revenue = card.expected_revenue.map(|revenue| format!(" Expected revenue: {}.", words::number(revenue, 2)));
     sentence + &revenue.unwrap_or_default()

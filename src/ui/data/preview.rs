@@ -88,7 +88,7 @@ fn Preview(file: FilePreview) -> impl IntoView {
             move |sheet| session.change(|recipe| recipe.file.sheet = Some(sheet)),
         )
     });
-    let events = (file.conversion_values.iter().any(|value| value.parse::<f64>().is_err())
+    let events = (file.conversion_values.iter().any(|value| !js_sys::is_finite(&value.into()))
         || file.conversion_values.len() > 2 && file.layout == Layout::Events)
         .then(|| {
             let options = [(None, "Detect".to_owned())]

@@ -95,7 +95,8 @@ fn sentences(forecast: &Forecast) -> (String, String) {
 }
 
 fn capitalised(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    String::from(js_sys::JsString::from(first).to_upper_case()) + rest
 }
 
 fn tiles(forecast: &Forecast) -> AnyView {

@@ -21,7 +21,7 @@ pub fn groups(forecast: &Forecast, pick: Option<Pick>) -> AnyView {
         picking_row(series.name.clone(), pick.clone(), index, cells.into_iter().chain(cost).map(or_dash))
     };
     let period = steps(forecast, forecast.future.len());
-    let cost = if forecast.target.to_lowercase().contains("click") { "Cost per click" } else { "Cost of each" };
+    let cost = if forecast.target.to_ascii_lowercase().contains("click") { "Cost per click" } else { "Cost of each" };
     let headers = [
         "Group".to_owned(),
         format!("Next {period}"),

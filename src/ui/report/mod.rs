@@ -22,14 +22,10 @@ pub fn ReportScreen() -> impl IntoView {
     let session = session();
     let (title, with_ids) = (session.title, RwSignal::new(false));
     let page = NodeRef::<html::Article>::new();
-    let latest = follow(
+    let dossier = follow(
         move || Some((known(session, with_ids.get())?, with_ids.get())),
-        async move |(begun, with_ids)| Some((completed(session, begun, with_ids).await, with_ids)),
+        async move |(begun, with_ids)| Some(completed(session, begun, with_ids).await),
     );
-    // Until the next is ready, one with ids must not be handed over as one without.
-    let dossier = Signal::derive(move || {
-        latest.get().filter(|(_, has_ids)| *has_ids == with_ids.get()).map(|(dossier, _)| dossier)
-    });
     let included = move |task: Task| {
         checkbox(task.label(), move || session.recipe.read().runs(task), move |on| session.want(task, on))
     };
@@ -41,6 +37,7 @@ pub fn ReportScreen() -> impl IntoView {
             download_made(session.refusal, name("html"), glue::report_of(page.into(), title.get_untracked()))
         })
     };
+    // Until the next is ready, the last may lack a study or hold ids that are no longer wanted.
     let is_unready = move || dossier.read().is_none() || session.is_busy();
     view! {
         <Show when=move || known(session, false).is_some() fallback=|| waiting("Your report")>

@@ -51,12 +51,19 @@ impl Session {
 
     /// `reopens_as` is what a reload opens again: the name of a kept project, or the task of a sample.
     fn open_as(self, files: Vec<File>, task: Task, reopens_as: Option<String>) {
+        self.opens.write_value().0 += 1;
+        let (number, _) = self.opens.get_value();
         self.unpack(files.clone(), move |unpacked| {
+            // A large project takes longer to check than a file that was dropped after it.
+            if number < self.opens.get_value().1 {
+                return;
+            }
+            self.opens.write_value().1 = number;
             if untrack(|| !self.files.read().is_empty() && !self.is_saved.get()) {
                 self.replaced.set(Some(self.present()));
             }
-            // Only a worker that ends gives memory back. It stays while it is checking a later drop.
-            if untrack(|| self.has_files() && self.opening.get() == 1) {
+            // Only a worker that ends gives memory back.
+            if untrack(|| self.has_files()) {
                 self.runner.close();
             }
             self.files.set(Vec::new());
@@ -91,7 +98,9 @@ impl Session {
                 Err(Failure::Problem(Problem { message, .. }) | Failure::Crash(message)) => {
                     self.refusal.set(Some(message))
                 }
-                Ok(_) | Err(Failure::Cancelled) => {}
+                // The worker was ended for another reason while it checked.
+                Err(Failure::Cancelled) => self.unpack(files, then),
+                Ok(_) => {}
             }
             self.opening.update(|count| *count -= 1);
         });
@@ -153,13 +162,13 @@ impl Session {
             let files = match task {
                 Task::Attribution => self.journey_sample(run).await?,
                 _ => match self.study(task).runner.ask(&StudyRequest::Sample(task), &[]).await? {
-                    StudyAnswer::File { name, text } if run.is_current() => {
-                        text_file(&name, &text).into_iter().collect()
-                    }
+                    StudyAnswer::File { name, text } => text_file(&name, &text).into_iter().collect(),
                     _ => return Err(Failure::Cancelled),
                 },
             };
-            self.open_as(files, task, Some(task.label().to_owned()));
+            if run.is_current() {
+                self.open_as(files, task, Some(task.label().to_owned()));
+            }
             Ok(Activity::Idle)
         });
     }

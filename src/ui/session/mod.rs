@@ -44,6 +44,10 @@ pub struct Session {
     may_recognise: StoredValue<bool>,
     /// How many sets of files are being checked before they open.
     pub opening: RwSignal<u32>,
+    /// How many analyses have been asked for, and the number of the one that is open.
+    opens: StoredValue<(u32, u32)>,
+    /// How many of the screen's quick questions are waiting.
+    unanswered: RwSignal<u32>,
     /// Whether closing the tab would lose nothing.
     pub is_saved: RwSignal<bool>,
     /// The unsaved analysis that the present one replaced.
@@ -90,6 +94,8 @@ impl Session {
             model: RwSignal::new_local(None),
             may_recognise: StoredValue::new(false),
             opening: RwSignal::default(),
+            opens: StoredValue::default(),
+            unanswered: RwSignal::default(),
             is_saved: RwSignal::default(),
             replaced: RwSignal::new_local(None),
             title: RwSignal::new(String::new()),
@@ -118,9 +124,9 @@ impl Session {
         self.runner.is_working() || self.opening.get() > 0
     }
 
-    /// Whether anything is running, a study included.
+    /// Whether anything on show may be about to change.
     pub fn is_busy(self) -> bool {
-        self.is_working() || self.studies.iter().any(|study| study.runner.is_working())
+        self.is_working() || self.unanswered.get() > 0 || self.studies.iter().any(|study| study.runner.is_working())
     }
 
     pub fn task(self) -> Task {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::File;
 
+use super::session;
 use crate::domain::{Experiment, Problem, Stage};
 use crate::protocol::{Event, Request};
 use crate::ui::bridge::{Engine, Failure};
@@ -74,7 +75,7 @@ impl Runner {
     pub(super) fn cancel(self) {
         self.overtake(Activity::Cancelled);
         // Both engines spell it alike.
-        spawn_local(async move { _ = self.ask::<serde::de::IgnoredAny>(&Request::Cancel, &[]).await });
+        spawn_local(async move { _ = self.ask::<()>(&Request::Cancel, &[]).await });
     }
 
     /// Ends the worker, which gives its memory back. The next request starts another.
@@ -142,15 +143,17 @@ pub fn follow<Q: 'static, A: Send + Sync + 'static>(
     question: impl Fn() -> Option<Q> + 'static,
     ask: impl AsyncFnOnce(Q) -> Option<A> + Copy + 'static,
 ) -> ReadSignal<Option<A>> {
-    let (answer, latest) = (RwSignal::new(None), StoredValue::new(0_u32));
+    let (answer, latest, unanswered) = (RwSignal::new(None), StoredValue::new(0_u32), session().unanswered);
     Effect::new(move || {
         *latest.write_value() += 1;
         let (Some(question), number) = (question(), latest.get_value()) else { return answer.set(None) };
+        *unanswered.write() += 1;
         spawn_local(async move {
             let found = ask(question).await;
             if latest.try_get_value() == Some(number) {
                 answer.set(found);
             }
+            *unanswered.write() -= 1;
         });
     });
     answer.read_only()
