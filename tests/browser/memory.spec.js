@@ -22,15 +22,21 @@ test("a new analysis gives back the memory of a larger one", async ({ app }) => 
   expect(await engineBytes(app)).toBeLessThan(large / 2);
 });
 
+/** Runs in the page. Its memory grows in steps that depend on timing, so this counts what is in use, by filling the rest. */
+async function bytesInUse() {
+  const { memory, __wbindgen_malloc: take, __wbindgen_free: free } = await (await import("./page.js")).default();
+  const [size, blocks] = [memory.buffer.byteLength, []];
+  while (memory.buffer.byteLength === size) blocks.push(take(60, 4));
+  for (const block of blocks) free(block, 60, 4);
+  return size - 64 * blocks.length;
+}
+
 test("twenty loads and trainings in a row do not grow memory", async ({ app, page }) => {
   const browser = await page.context().newCDPSession(page);
   const measure = async () => {
     await browser.send("HeapProfiler.collectGarbage");
-    const [engine, own] = await Promise.all([
-      engineBytes(app),
-      page.evaluate("import('./page.js').then((page) => page.default()).then((own) => own.memory.buffer.byteLength)"),
-    ]);
-    return { engine, own, heap: (await browser.send("Runtime.getHeapUsage")).usedSize, nodes: (await browser.send("Memory.getDOMCounters")).nodes };
+    const [heap, nodes] = [(await browser.send("Runtime.getHeapUsage")).usedSize, (await browser.send("Memory.getDOMCounters")).nodes];
+    return { heap, nodes, engine: await engineBytes(app), own: await page.evaluate(bytesInUse) };
   };
   const sizes = [];
   for (let load = 0; load < 20; load++) {
@@ -42,7 +48,9 @@ test("twenty loads and trainings in a row do not grow memory", async ({ app, pag
     await app.settled();
     await app.show("Customers");
     await expect(page.getByRole("img", { name: "From the average customer" })).toBeVisible();
+    await app.settled();
     if (load === 5 || load === 19) sizes.push(await measure());
   }
-  for (const [name, early] of Object.entries(sizes[0])) expect(sizes[1][name], `${name} was ${early}`).toBeLessThan(1.15 * early);
+  const mostGrowth = { heap: 1.15, nodes: 1.15, engine: 1.15, own: 1.01 };
+  for (const [name, early] of Object.entries(sizes[0])) expect(sizes[1][name], `${name} was ${early}`).toBeLessThan(mostGrowth[name] * early);
 });
