@@ -8,11 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::{
     Breakdown, BreakdownQuery, ColumnUse, CustomerPage, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview,
-    Findings, Paths, Quality, RankedPage, Recipe, Results, Scorecard, Stage, StudyResults, Task, WhatIf, Workings,
+    Findings, PASTED_SPEND, Paths, Quality, RankedPage, Recipe, Results, Scorecard, Stage, StudyResults, Task, WhatIf,
+    Workings,
 };
 
 /// The name of the model inside a project, or of the sample's. It stands in for training until the settings change.
 pub const PROJECT_MODEL: &str = "project-model.json";
+
+/// Whether a data file is saved in a project. Pasted spend always is, since the user has no copy of it.
+pub fn is_in_project(name: &str, with_data: bool) -> bool {
+    with_data || name == PASTED_SPEND
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -57,7 +63,7 @@ pub enum Export {
     SetAsideRows,
     Scores(CustomerQuery),
     TouchCredit,
-    /// The caller appends the data files, in order.
+    /// The caller appends the data files that are in it, in order.
     Project {
         recipe: String,
         with_data: bool,

@@ -9,15 +9,16 @@ use crate::domain::{
 /// (1.96 + 0.84)²: a two-sided test at 5%, with 80% power.
 const TEST_FACTOR: f64 = 7.85;
 
-/// Each paid channel's spend: from the files, under the recipe's names, and then as typed.
+/// Each paid channel's spend. What was pasted replaces what the files say of a channel, and what was typed replaces both.
 pub fn paid_spend(results: &Results, recipe: &BudgetRecipe) -> ByChannel<f64> {
-    let mut spend = ByChannel::<f64>::new();
-    for line in &results.spend {
-        if let Some(channel) = recipe.names.get(&line.name).unwrap_or(&line.channel) {
-            *spend.entry(channel.clone()).or_default() += line.amount;
-        }
+    let mut layers: [ByChannel<f64>; 3] = Default::default();
+    let lines =
+        results.spend.iter().filter_map(|line| Some((usize::from(line.pasted), recipe.channel_of(line)?, line.amount)));
+    for (layer, name, amount) in lines.chain(recipe.spend.iter().map(|(name, &amount)| (2, name, amount))) {
+        *layers[layer].entry(results.channel_of(name).to_owned()).or_default() += amount;
     }
-    spend.extend(recipe.spend.clone());
+    let [mut spend, pasted, typed] = layers;
+    spend.extend(pasted.into_iter().chain(typed));
     spend.retain(|channel, amount| *amount > 0.0 && results.has_channel(channel));
     spend
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{ByChannel, ModelKind, Results};
+
 /// The name that the page gives to spend that was pasted.
 pub const PASTED_SPEND: &str = "pasted-spend.csv";
-
-use super::{ByChannel, ModelKind};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,6 +38,17 @@ impl Default for BudgetRecipe {
     }
 }
 
+impl BudgetRecipe {
+    pub fn channel_of<'a>(&'a self, line: &'a SpendLine) -> Option<&'a String> {
+        self.names.get(&line.name).unwrap_or(&line.channel).as_ref()
+    }
+
+    /// Forgets what was typed for a channel, under any of the names that it has had.
+    pub fn forget_typed(&mut self, channel: &str, results: &Results) {
+        self.spend.retain(|name, _| results.channel_of(name) != channel);
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
@@ -53,6 +64,7 @@ pub struct SpendLine {
     pub amount: f64,
     /// `None` if the name matches no channel.
     pub channel: Option<String>,
+    pub pasted: bool,
 }
 
 /// How conversions follow one channel's touches.

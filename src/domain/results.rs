@@ -24,6 +24,8 @@ pub struct Results {
     pub no_network: Option<String>,
     /// The channel of unprompted visits, if there is one.
     pub direct: Option<String>,
+    /// The channel that the rules made of a name in the file, where it differs.
+    pub renamed: ByChannel<String>,
     /// From the spend files.
     pub spend: Vec<SpendLine>,
     /// For a script, only where there is spend.
@@ -35,6 +37,16 @@ pub struct Results {
 impl Results {
     pub fn has_channel(&self, name: &str) -> bool {
         self.attribution.values().next().is_some_and(|credit| credit.conversions.contains_key(name))
+    }
+
+    /// The channel that a name is now part of.
+    pub fn channel_of<'a>(&'a self, name: &'a str) -> &'a str {
+        self.renamed.get(name).filter(|_| !self.has_channel(name)).map_or(name, String::as_str)
+    }
+
+    /// Whether the evidence test found nothing, so that the network's figures should not lead.
+    pub fn is_doubted(&self) -> bool {
+        self.network.as_ref().is_some_and(|network| network.evidence == Some(Evidence::None))
     }
 }
 

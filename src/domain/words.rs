@@ -104,6 +104,15 @@ pub fn without_keys(message: &str) -> String {
     pieces.fold(start, |text, piece| text + piece.split_once(')').map_or(piece, |(_, after)| after)).replace('`', "")
 }
 
+/// "The setting `forecast.first_origin`" becomes "The setting “forecast first origin”".
+pub fn keys_as_words(message: &str) -> String {
+    let in_words = |(place, piece): (usize, &str)| match place % 2 {
+        0 => piece.to_owned(),
+        _ => quoted(piece.replace(['.', '_'], " ")),
+    };
+    message.split('`').enumerate().map(in_words).collect()
+}
+
 /// "40 minutes", "3 hours", "12 days".
 pub fn duration(seconds: f64) -> String {
     let (unit, noun) = [(86_400.0, "day"), (3_600.0, "hour"), (60.0, "minute")]

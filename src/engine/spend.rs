@@ -17,11 +17,9 @@ pub fn read(
     recipe: &Recipe,
 ) -> Outcome<(Vec<SpendLine>, Vec<String>)> {
     let peers: Vec<&TimeColumn> = logs.iter().chain(tables).filter_map(|table| table.times(Role::Time)).collect();
-    let (mut by_name, mut seen, mut notices) = (BTreeMap::<String, SpendLine>::new(), BTreeSet::new(), Vec::new());
-    // What was pasted goes last, and replaces what the files say of its channels.
-    let (pasted, files): (Vec<&Table>, Vec<&Table>) = tables.iter().partition(|table| table.name == PASTED_SPEND);
-    let mut replaced = BTreeSet::new();
-    for table in files.into_iter().chain(pasted) {
+    let (mut by_name, mut seen, mut notices) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
+    for table in tables {
+        let pasted = table.name == PASTED_SPEND;
         let in_file = |problem: Problem| problem.in_file(&table.name);
         let lacks = |what: &str| in_file(Problem::new(format!("No column holds {what}.")).with(Remedy::Columns));
         let amounts = table.text(Role::Spend).ok_or_else(|| lacks("amounts of spend (`columns.spend`)"))?;
@@ -31,9 +29,9 @@ pub fn read(
         let days = days.transpose().map_err(in_file)?;
         let period = journeys.span.start.floor()..journeys.span.end.floor() + 1.0;
         let dated = days.filter(|_| journeys.clock == Clock::Calendar);
-        let step = dated.and_then(step_of);
-        let daily = dated.filter(|_| step == Some(1.0));
-        let share = |row: usize| dated.zip(step).map_or(1.0, |(days, step)| share_in(&period, days[row], step));
+        let gap = dated.and_then(least_gap);
+        let daily = dated.filter(|_| gap == Some(1));
+        let share = |row: usize| dated.zip(gap).map_or(1.0, |(days, gap)| share_in(&period, days[row], gap));
 
         let mut left_out = BTreeMap::<&str, f64>::new();
         for row in 0..table.rows {
@@ -42,20 +40,16 @@ pub fn read(
             let fault = match amounts.get(row) {
                 None => "an amount that is not a number",
                 _ if share(row) == 0.0 => "a day outside the journeys’ period",
-                _ if !seen.insert((days.map(|days| days[row].to_bits()), cells)) => "a repeat of another row",
+                _ if !seen.insert((pasted, days.map(|days| days[row].to_bits()), cells)) => "a repeat of another row",
                 Some(amount) => {
                     let name = name_of(&names, row);
                     let line = || SpendLine {
                         channel: matching(&name, journeys, &recipe.channels),
                         name: name.clone(),
                         amount: 0.0,
+                        pasted,
                     };
-                    if let Some(channel) = (table.name == PASTED_SPEND).then(line).and_then(|line| line.channel)
-                        && replaced.insert(channel.clone())
-                    {
-                        by_name.retain(|_, line| line.channel.as_ref() != Some(&channel));
-                    }
-                    by_name.entry(fold(&name)).or_insert_with(line).amount += amount * share(row);
+                    by_name.entry((pasted, fold(&name))).or_insert_with(line).amount += amount * share(row);
                     continue;
                 }
             };
@@ -86,16 +80,16 @@ pub fn read(
     Ok((by_name.into_values().collect(), notices))
 }
 
-/// The days that a row stands for: the least gap between two dates.
-fn step_of(days: &[f64]) -> Option<f64> {
+/// In days. `None` for a single date, which may only be that of the export.
+fn least_gap(days: &[f64]) -> Option<i64> {
     let distinct: BTreeSet<i64> = days.iter().filter(|day| !day.is_nan()).map(|&day| day as i64).collect();
-    let least = distinct.iter().zip(distinct.iter().skip(1)).map(|(day, next)| next - day).min()?;
-    // Payments on odd days stand for no period of their own.
-    matches!(least, 1 | 7 | 28..=31 | 89..=92).then_some(least as f64)
+    distinct.iter().zip(distinct.iter().skip(1)).map(|(day, next)| next - day).min()
 }
 
-/// The part of a row's day, week, month or quarter that lies in the period.
-fn share_in(period: &Range<f64>, day: f64, step: f64) -> f64 {
+/// The part of a row's day, week, fortnight, month or quarter that lies in the period.
+fn share_in(period: &Range<f64>, day: f64, least_gap: i64) -> f64 {
+    // Payments on odd days stand for those days alone.
+    let step = if matches!(least_gap, 7 | 14 | 28..=31 | 89..=92) { least_gap as f64 } else { 1.0 };
     let months = (step / 30.0).round() as i64;
     // A month may be dated by any of its days.
     let start = if months == 1 { time::month_start(day) } else { day.floor() };

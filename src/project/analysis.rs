@@ -88,7 +88,8 @@ impl Project {
         // The page works the budget out itself, as its figures are typed.
         if scope == Scope::Results {
             let budget = &recipe.budget;
-            let mut named = budget.spend.keys().chain(budget.limits.keys()).chain(budget.names.values().flatten());
+            let paid = budget.spend.keys().chain(budget.names.values().flatten()).map(|name| results.channel_of(name));
+            let mut named = paid.chain(budget.limits.keys().map(String::as_str));
             if let Some(name) = named.find(|name| !results.has_channel(name)) {
                 return Err(Problem::new(format!("`budget` names {}, which is not a channel.", words::quoted(name))));
             }

@@ -6,7 +6,7 @@ use super::{Current, Host, csv_files, project_file, ready, recipe_file};
 use crate::domain::{Outcome, Recipe, Stage, Task};
 use crate::engine::table::Input;
 use crate::engine::{Monitor, simulate};
-use crate::protocol::{Answer, Export, PROJECT_MODEL};
+use crate::protocol::{Answer, Export, PROJECT_MODEL, is_in_project};
 
 pub(super) async fn file(current: &Current, export: Export, files: &[Input], host: &dyn Host) -> Outcome<Answer> {
     let monitor = Monitor::new(host, Stage::Exporting);
@@ -14,15 +14,20 @@ pub(super) async fn file(current: &Current, export: Export, files: &[Input], hos
         Export::Sample => ("sample-journeys.csv", simulate::sample()),
         Export::Model => ("touchstone-model.json", model_text(current)?),
         Export::Recipe(recipe) => {
-            ("touchstone-recipe.json", recipe_text(current, recipe_file::resolve(None, &recipe)?, true))
+            let mut recipe = recipe_file::resolve(None, &recipe)?;
+            // Typed spend is of this file's period, and would outrank next month's.
+            recipe.budget.spend.clear();
+            ("touchstone-recipe.json", recipe_text(current, recipe, true))
         }
         Export::Credit => ("channel-credit.csv", csv_files::credit(ready(current.results.as_ref())?)?),
         Export::SetAsideRows => ("rows-set-aside.csv", csv_files::set_aside(ready(current.assembled.as_ref())?)?),
         Export::Scores(query) => ("customer-scores.csv", csv_files::scores(current, query, monitor).await?),
         Export::TouchCredit => ("credit-by-touch.csv", csv_files::touch_credit(current, monitor).await?),
         Export::Project { recipe, with_data } => {
-            let data = if with_data { Files::sort(files, monitor).await?.data() } else { Vec::new() };
-            ("analysis.touchstone", project_start(current, recipe_file::resolve(None, &recipe)?, &data, monitor).await?)
+            let mut data = Files::sort(files, monitor).await?.data();
+            data.retain(|input| is_in_project(&input.name, with_data));
+            let recipe = recipe_file::resolve(None, &recipe)?;
+            ("analysis.touchstone", project_start(current, recipe, &data, with_data, monitor).await?)
         }
     };
     Ok(Answer::File { name: name.to_owned(), text })
@@ -36,8 +41,14 @@ fn recipe_text(current: &Current, recipe: Recipe, for_other_files: bool) -> Stri
 }
 
 /// All of a project but the bytes of its data, which the caller appends.
-async fn project_start(current: &Current, recipe: Recipe, data: &[Input], monitor: Monitor<'_>) -> Outcome<String> {
-    let mut texts = vec![("project-recipe.json", recipe_text(current, recipe.clone(), data.is_empty()))];
+async fn project_start(
+    current: &Current,
+    recipe: Recipe,
+    data: &[Input],
+    with_data: bool,
+    monitor: Monitor<'_>,
+) -> Outcome<String> {
+    let mut texts = vec![("project-recipe.json", recipe_text(current, recipe.clone(), !with_data))];
     if current.network.is_some() && recipe.task == Task::Attribution {
         texts.push((PROJECT_MODEL, model_text(current)?));
     }

@@ -49,6 +49,9 @@ pub(super) fn before_network(read: &Read, classic: &Classic, recipe: &Recipe) ->
         network: None,
         no_network: None,
         direct: assembled.journeys.channels.iter().find(|name| is_direct(name)).cloned(),
+        renamed: (assembled.file_channels.iter())
+            .filter_map(|(name, channel)| Some((name.clone(), channel.clone().filter(|channel| channel != name)?)))
+            .collect(),
         spend: read.spend.clone(),
         responses: None,
         budget: None,

@@ -11,6 +11,7 @@ use super::factors::FactorsScreen;
 use super::file_choice::DropTarget;
 use super::forecast::ForecastScreen;
 use super::model::ModelScreen;
+use super::parts::Only;
 use super::paths::PathsScreen;
 use super::report::ReportScreen;
 use super::route::Screen;
@@ -28,7 +29,7 @@ pub fn App() -> impl IntoView {
         window().scroll_to_with_x_and_y(0.0, 0.0);
     });
     window_event_listener(ev::beforeunload, move |event| {
-        if untrack(|| session.has_files() && !session.is_saved.get()) {
+        if untrack(|| session.has_files() && !session.is_saved.get() || session.replaced.read().is_some()) {
             event.prevent_default();
         }
     });
@@ -48,14 +49,14 @@ pub fn App() -> impl IntoView {
         <header>
             <div class="bar">
                 <a class="brand" href=Screen::Start.address()><img src="icon.svg" alt="" width="26" height="26" />"Touchstone"</a>
-                <Show when=move || has_files.get()>
+                <Only when=move || has_files.get()>
                     <nav aria-label="Screens">{move || Screen::tabs(task.get()).into_iter().map(tab).collect_view()}</nav>
-                </Show>
+                </Only>
                 <div class="tools">
                     {move || device().map(|device| view! { <a class="chip" title="Where the network runs" href=Screen::Model.address()><span class="unseen">"Network on "</span>{device}</a> })}
-                    <Show when=move || screen.get() != Screen::Start>
+                    <Only when=move || screen.get() != Screen::Start>
                         <a class="button" href=Screen::Start.address()>"New analysis"</a>
-                    </Show>
+                    </Only>
                     <ThemeButton />
                 </div>
             </div>

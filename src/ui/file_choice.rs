@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use web_sys::{DragEvent, File, FileList};
 
+use super::parts::Only;
 use super::route::Screen;
 use super::session::session;
 use crate::domain::words;
@@ -70,16 +71,16 @@ pub fn DropTarget() -> impl IntoView {
     });
     let take = move || std::mem::take(&mut *waiting.write());
     view! {
-        <Show when=move || is_over.get()>
+        <Only when=move || is_over.get()>
             <div class="drop-veil">"Drop to open. The file stays on this machine."</div>
-        </Show>
-        <Show when=move || !waiting.read().is_empty()>
+        </Only>
+        <Only when=move || !waiting.read().is_empty()>
             <div class="banner" role="alert">
                 <p>"What should happen with " {move || words::list(waiting.read().iter().map(File::name))} "?"</p>
                 <button class="primary" on:click=move |_| session.open(take())>"Start a new analysis"</button>
                 <button on:click=move |_| session.add_files(take())>"Add to this one"</button>
                 <button on:click=move |_| _ = take()>"Nothing"</button>
             </div>
-        </Show>
+        </Only>
     }
 }

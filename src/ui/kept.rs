@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use web_sys::File;
 
 use super::glue;
+use super::parts::Only;
 use super::session::session;
 use crate::domain::words;
 
@@ -41,7 +42,7 @@ pub fn KeptProjects() -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || !kept.read().is_empty()>
+        <Only when=move || !kept.read().is_empty()>
             <section class="card">
                 <div class="card-head">
                     <h2>"Kept in this browser"</h2>
@@ -49,6 +50,6 @@ pub fn KeptProjects() -> impl IntoView {
                 </div>
                 <ul class="rules">{move || kept.get().into_iter().map(line).collect_view()}</ul>
             </section>
-        </Show>
+        </Only>
     }
 }

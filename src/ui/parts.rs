@@ -110,6 +110,19 @@ pub fn table(
     build(label.to_owned(), headers.into_iter().map(Into::into).collect(), rows.into_iter().collect())
 }
 
+/// Leptos's `Show` with its types erased, so that it is compiled once and not for each use.
+#[component]
+pub fn Only(
+    when: impl Fn() -> bool + Send + Sync + 'static,
+    #[prop(optional, into)] fallback: ViewFn,
+    children: ChildrenFn,
+) -> AnyView {
+    fn show(when: Box<dyn Fn() -> bool + Send + Sync>, fallback: ViewFn, children: ChildrenFn) -> AnyView {
+        view! { <Show when fallback>{children()}</Show> }.into_any()
+    }
+    show(Box::new(when), fallback, children)
+}
+
 /// A section that most people never need. Its contents are built when it is opened.
 #[component]
 pub fn Folded(title: &'static str, #[prop(optional)] plain: bool, children: ChildrenFn) -> impl IntoView {
@@ -119,7 +132,7 @@ pub fn Folded(title: &'static str, #[prop(optional)] plain: bool, children: Chil
     view! {
         <details class:card=!plain on:toggle=toggled>
             <summary>{title}</summary>
-            <Show when=move || is_open.get()>{children()}</Show>
+            <Only when=move || is_open.get()>{children()}</Only>
         </details>
     }
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::data::{DateOrderChoice, DecimalMarkChoice, EncodingChoice};
+use super::parts::Only;
 use super::session::{Activity, Progress, Runner, Study, session};
 use crate::domain::{Problem, Remedy, Task, words};
 
@@ -32,7 +33,7 @@ pub fn Status() -> impl IntoView {
                 <button on:click=move |_| session.refusal.set(None)>"Dismiss"</button>
             </div>
         })}
-        <Show when=move || session.opening.get() != 0><div class="working"><span role="status">"Opening…"</span></div></Show>
+        <Only when=move || session.opening.get() != 0><div class="working"><span role="status">"Opening…"</span></div></Only>
         {move || match activity.get() {
             Activity::Idle => ().into_any(),
             Activity::Working if is_study_working.get() => ().into_any(),

@@ -106,3 +106,36 @@ test("published ad events and their spend, offline, down to opening the report",
   await expect(report.getByRole("heading", { name: advice })).toBeVisible();
   await expect(report.getByText("2,000 customers and 4,122 conversions")).toBeVisible();
 });
+
+test("spend that was typed or pasted is not lost, and gives way to what comes later", async ({ app, page }) => {
+  const log = file("shop.csv", shop(300));
+  const spend = async () => {
+    await app.settled();
+    return Promise.all(["Email", "Video"].map((channel) => app.field(`Spend on ${channel}`).inputValue()));
+  };
+  await app.open(log);
+  await app.show("Budget");
+  for (const [channel, amount] of Object.entries({ Email: 100, Video: 20, Banner: 3 })) await app.set(`Spend on ${channel}`, amount);
+  await app.unfold("Paste spend");
+  await app.field("A channel and its spend on each line").fill("Email\t500");
+  await app.button("Use this spend").click();
+  expect(await spend()).toEqual(["500", "20"]);
+
+  await app.show("Data");
+  await app.unfold("Channel rules");
+  await app.field("This text").fill("Banner");
+  await app.field("New name").fill("Video");
+  await app.button("Rename").click();
+  await app.settled();
+  expect(JSON.parse((await app.download("Download recipe")).buffer).recipe.budget.spend).toEqual({});
+  await app.show("Report");
+  await app.open(await app.download("Save project"), log);
+  await app.show("Budget");
+  expect(await spend()).toEqual(["500", "23"]);
+
+  await app.set("Spend on Video", 9);
+  await app.set("Spend on Email", 1);
+  await expect(page.getByText("What was typed replaces the file’s spend on Email.")).toBeVisible();
+  await app.button("Use the file’s").click();
+  expect(await spend()).toEqual(["500", "9"]);
+});

@@ -68,6 +68,17 @@ test("a crashed worker is restarted with the file and settings kept", async ({ a
   await expect(page.getByRole("img", { name: "From the average customer" })).toBeVisible();
 });
 
+test("a setting that makes no sense is refused, and the results stay", async ({ app }) => {
+  await app.open(file("shop.csv", shop(300)));
+  await app.show("Data");
+  await app.unfold("Journey rules");
+  await app.set("Lookback, in days", 0);
+  await expect(app.alert).toContainText("“journeys lookback days” must be above 0. Nothing was changed.");
+  await expect(app.field("Lookback, in days")).not.toHaveValue("0");
+  await app.show("Channels");
+  await expect(app.headline).toContainText("of the");
+});
+
 test("the API rejects with the cause", async ({ app }) => {
   const log = file("shop.csv", shop(50));
   await expect(app.analyze([log], { modles: [] })).rejects.toThrow("`modles`");

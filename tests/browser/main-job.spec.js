@@ -115,6 +115,7 @@ test("the experiments run from the page, and a long one asks first", async ({ ap
   await app.field("Preset").selectOption("Thesis LSTM");
   await app.button("Train").click();
   await expect(app.alert).toContainText("may take up to");
+  await expect(page.getByRole("table", { name: "Cross-validation" }), "the folds were of the last network").toHaveCount(0);
   await app.button("Start").click();
   await expect(page.getByText("Training the network")).toBeVisible();
   await app.button("Cancel").click();

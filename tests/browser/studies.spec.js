@@ -29,6 +29,8 @@ test("a table of visitors leads to its factors, and the page points out the para
 
   await page.getByRole("combobox", { name: "traffic" }).selectOption("Not used");
   await expect(page.getByRole("list", { name: "Cautions" })).toHaveCount(0);
+  await app.show("Report");
+  await expect(app.field("Title")).toHaveValue("Conversion factors report");
 });
 
 test("ad statistics lead to a forecast, which the API, the download and a saved project repeat", async ({ app, page }) => {
@@ -101,12 +103,14 @@ test("a study can be cancelled and carried on, and shows no stale figure meanwhi
   await expect(app.headline).toContainText("in the next 12 hours");
 });
 
-test("a study that cannot run says why, and harms nothing", async ({ app }) => {
+test("a study that cannot run says why, and harms nothing", async ({ app, page }) => {
   await app.open(file("shop.csv", shop(60)));
   await app.show("Factors");
   await expect(app.alert).toContainText("at least 10 of each");
   await app.show("Channels");
   await expect(app.alert).toHaveCount(0);
   await expect(app.headline).toContainText("leads");
+  await app.show("Report");
+  await expect(page.getByRole("list", { name: "Left out" })).toContainText("Conversion factors is left out");
   await expect(app.analyze([cities], { task: "forecast" })).rejects.toThrow("No column holds dates");
 });

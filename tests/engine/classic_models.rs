@@ -169,3 +169,13 @@ fn five_hundred_channels_work_and_so_does_one_seen_once() {
     assert!(conversions(&results, ModelKind::Markov)["Once"] > 0.0);
     assert!(results.network.unwrap().rare_channels.contains(&"Once".to_owned()));
 }
+
+#[test]
+fn refunds_that_outweigh_sales_do_not_turn_markovs_revenue_around() {
+    for refund in [-150.0, -299.0] {
+        let results = classic(&csv(format!("path,conversions,revenue\nA > B > C,1,100\nD,1,{refund}")), json!({}));
+        let revenue = &results.attribution[&ModelKind::Markov].revenue;
+        assert!((refund..0.0).contains(&revenue["D"]), "{revenue:?}");
+        assert_close(revenue.values().sum(), 100.0 + refund, 1e-6);
+    }
+}

@@ -143,3 +143,18 @@ fn the_downloads_add_up_to_the_channels_table() {
         assert_eq!((sum(&scores, 1, None), sum(&scores, 3, None)), (results.data.customers, results.data.conversions));
     }
 }
+
+#[test]
+fn a_segment_named_other_is_one_with_the_rare_values() {
+    let country = |customer: usize| match customer % 200 {
+        0 => "Malta",
+        1..80 => "(other)",
+        _ => "Spain",
+    };
+    let rows = (0..2_000)
+        .map(|one| format!("c{one},{},{},{}\n", ["A", "B", "C"][one % 3], u8::from(one % 7 == 0), country(one)));
+    let log = format!("customer,channel,conversion,country\n{}", rows.collect::<String>());
+    let (project, _) = opened(&csv(log), json!({ "models": ["linear"] }));
+    let filter = CustomerFilter { segment: Some(("country".into(), "(other)".into())), ..Default::default() };
+    assert_eq!(page(&project, CustomerQuery { filter, ..Default::default() }).matches, 800);
+}

@@ -114,3 +114,11 @@ fn a_channel_that_gives_the_outcome_away_is_named() {
         "The channel “Receipt” gives the outcome away",
     );
 }
+
+#[test]
+fn a_few_repeat_buyers_get_the_classic_models() {
+    let rows = (1..=24).map(|day| format!("c{},2026-03-{day:02},{}\n", day / 13, [",1", "Email,0"][day % 2]));
+    let results = analyze(&csv(format!("customer,time,channel,conversion\n{}", rows.collect::<String>())), json!({}));
+    assert!(results.network.is_none() && results.data.conversions == 12.0);
+    assert_notice(&results, "at least 20 customers");
+}

@@ -101,7 +101,7 @@ fn monthly_spend_is_cut_to_the_logs_period_and_pasted_spend_replaces_it() {
     let months: String =
         (1..=12).map(|month| format!("2026-{month:02}-01,Email,1000\n2026-{month:02}-01,Video,10\n")).collect();
     let mut files = vec![log, file("spend.csv", format!("date,channel,spend\n{months}"))];
-    let spend = |files: &[_]| classic(files, json!({})).spend.iter().map(|line| line.amount).collect::<Vec<_>>();
+    let spend = |files: &[_]| classic(files, json!({})).budget.unwrap().spend.into_values().collect::<Vec<_>>();
     assert_eq!(spend(&files), [1_500.0, 15.0]);
     files.push(file(PASTED_SPEND, "channel,spend\nEmail,1200"));
     assert_eq!(spend(&files), [1_200.0, 15.0]);

@@ -1,7 +1,7 @@
 //! Spend files, and the matching of their names to channels.
 
 use serde_json::json;
-use touchstone::domain::Results;
+use touchstone::domain::{PASTED_SPEND, Results};
 
 use crate::support::*;
 
@@ -50,6 +50,36 @@ fn a_name_that_matches_nothing_is_named_and_can_be_given_a_channel() {
     let budget = json!({ "names": { "Meta": "Facebook", "Google": null }, "spend": { "Paid Search": 3 } });
     let results = classic(&[file("log.csv", LOG), file("export.csv", text)], json!({ "budget": budget }));
     assert_eq!(spend(&results), [("Facebook", 5.0), ("Paid Search", 3.0)]);
+}
+
+#[test]
+fn rows_on_fortnights_or_odd_days_count_only_within_the_log() {
+    for (rows, expected) in [("02-15,140\n03-01,280\n03-15,140", 60.0), ("01-05,900\n03-02,70\n03-13,900", 70.0)] {
+        let rows: String = rows.lines().map(|row| format!("Facebook,2026-{row}\n")).collect();
+        assert_close(spend(&with_spend(&format!("channel,date,spend\n{rows}")))[0].1, expected, 1e-9);
+    }
+}
+
+#[test]
+fn pasted_spend_replaces_a_files_under_any_name() {
+    for pasted in ["Facebook,12", "Meta,12", "Meta,50"] {
+        let files = [
+            file("log.csv", LOG),
+            file("export.csv", "channel,spend\nMeta,50\nPaid Search,7"),
+            file(PASTED_SPEND, format!("channel,spend\n{pasted}")),
+        ];
+        let results = classic(&files, json!({ "budget": { "names": { "Meta": "Facebook" } } }));
+        let amount = pasted.split_once(',').unwrap().1.parse().unwrap();
+        assert_eq!(spend(&results), [("Facebook", amount), ("Paid Search", 7.0)]);
+    }
+}
+
+#[test]
+fn typed_spend_follows_channels_that_are_merged() {
+    let rules = json!([{ "text": "google / cpc", "to": "Paid Search" }, { "text": "Facebook", "to": "Meta" }]);
+    let budget = json!({ "spend": { "google / cpc": 10, "Paid Search": 5, "Facebook": 3 } });
+    let results = classic(&csv(LOG), json!({ "channels": { "rules": rules }, "budget": budget }));
+    assert_eq!(spend(&results), [("Meta", 3.0), ("Paid Search", 15.0)]);
 }
 
 #[test]

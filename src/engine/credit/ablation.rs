@@ -42,12 +42,31 @@ pub fn cases(scorer: &Scorer, share_of: impl Fn(usize) -> f64) -> Vec<Case<'_>> 
     cases.collect()
 }
 
-/// At most `most` of the cases, evenly spread, with weights that stand for the rest.
+/// At most `most` of the cases, with weights that stand for the rest.
 pub fn thinned(cases: Vec<Case>, most: usize) -> Vec<Case> {
-    let (stride, total) = (cases.len().div_ceil(most).max(1), cases.iter().map(|case| case.weight).sum::<f64>());
-    let kept: Vec<Case> = cases.into_iter().step_by(stride).collect();
-    let scale = total / kept.iter().map(|case| case.weight).sum::<f64>();
-    kept.into_iter().map(|case| Case { weight: case.weight * scale, ..case }).collect()
+    let scales = thinning(cases.iter().map(|case| case.weight).collect(), most);
+    let kept = cases.into_iter().zip(scales).filter(|&(_, scale)| scale > 0.0);
+    kept.map(|(case, scale)| Case { weight: case.weight * scale, ..case }).collect()
+}
+
+/// What to multiply each weight by, so that at most `most` are left, evenly spread. One row of a path table
+/// can hold much of the whole, so the heavy ones stay as they are.
+pub fn thinning(mut weights: Vec<f64>, most: usize) -> Vec<f64> {
+    let is_few = weights.iter().filter(|&&weight| weight > 0.0).count() <= most;
+    let step = if is_few { 0.0 } else { weights.iter().sum::<f64>() / most as f64 };
+    let mut passed_over = step / 2.0;
+    for weight in &mut weights {
+        *weight = if *weight >= step {
+            1.0
+        } else if passed_over + *weight < step {
+            passed_over += *weight;
+            0.0
+        } else {
+            passed_over += *weight - step;
+            step / *weight
+        };
+    }
+    weights
 }
 
 /// `ask` gives the sets of touches to keep, as bits. `take` hears what each is worth, where all touches are worth 1.
@@ -95,4 +114,19 @@ pub async fn ablate<T>(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::thinning;
+
+    #[test]
+    fn thinning_keeps_the_total_and_every_heavy_weight() {
+        let weights: Vec<f64> = (0..1_000).map(|row| if row == 333 { 900.0 } else { f64::from(row % 4) }).collect();
+        let scales = thinning(weights.clone(), 100);
+        let kept: f64 = weights.iter().zip(&scales).map(|(weight, scale)| weight * scale).sum();
+        assert!(scales[333] == 1.0 && scales.iter().filter(|&&scale| scale > 0.0).count() <= 100);
+        assert!((kept / weights.iter().sum::<f64>() - 1.0).abs() < 0.01);
+        assert_eq!(thinning(weights, 750), [1.0; 1_000]);
+    }
 }

@@ -158,8 +158,8 @@ pub(super) async fn credit(journeys: &Journeys, order: u8, monitor: Monitor<'_>)
 
     let share = |loss: &Amount| {
         let conversions = ratio(loss.conversions, lost.conversions);
-        // Refunds can cancel revenue's effects out; it then follows conversions.
-        let revenue = if lost.revenue == 0.0 { conversions } else { loss.revenue / lost.revenue };
+        // Without refunds, the losses add up to all the revenue or more. Where they cancel out, it follows conversions.
+        let revenue = if ratio(lost.revenue, earned.revenue) < 0.5 { conversions } else { loss.revenue / lost.revenue };
         Amount { conversions: earned.conversions * conversions, revenue: earned.revenue * revenue }
     };
     let detail = MarkovChain {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::{Credit, Hyperparameters, Outcome, Response, ratio, spread};
 use crate::engine::Monitor;
-use crate::engine::credit::ablation::cases;
+use crate::engine::credit::ablation::{cases, thinning};
 use crate::engine::credit::response::responses;
 use crate::engine::credit::rules::Rule;
 use crate::engine::credit::{Amount, Tally, by_channel, counterfactual};
@@ -16,7 +16,7 @@ use crate::engine::network::{Compute, Learner, Plan, Scorer, Shares};
 const RESAMPLES: usize = 20;
 /// A refit starts from the fit to everyone, so it has less far to go.
 const REFIT_EPOCHS: usize = 6;
-/// The spread comes from the fit, so this many conversions are enough to show it.
+/// The spread comes from the fit, so this many converters are enough to show it.
 const MOST_CREDITED: usize = 20_000;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,7 +37,9 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
     let (journeys, cpu) = (&light.prepared.journeys, Compute::cpu());
     let (start, _) = light.plan(&Shares::everyone(journeys)).fit(&cpu, monitor.part(0, RESAMPLES + 1)).await?;
     let settings = Hyperparameters { epochs: REFIT_EPOCHS, ..light.settings.clone() };
-    let (mut resamples, stride) = (Vec::new(), journeys.conversions.len().div_ceil(MOST_CREDITED).max(1));
+    let conversions = |customer| journeys.conversions_of(customer).iter().map(|conversion| conversion.count).sum();
+    let (mut resamples, scales) =
+        (Vec::new(), thinning((0..journeys.customers()).map(conversions).collect(), MOST_CREDITED));
     let last_touch = Rule::Last.splits(all);
     for index in 0..RESAMPLES {
         let (seed, monitor) = (light.seed.named("resample").nth(index), monitor.part(index + 1, RESAMPLES + 1));
@@ -46,8 +48,7 @@ pub async fn resample(light: &Learner, all: &Journeys, monitor: Monitor<'_>) -> 
         let (model, _) = plan.fit(&cpu, monitor.span(0.0, 0.6)).await?;
         let scorer = Scorer::new(Rc::new(model), journeys.clone(), &cpu)?;
         let share_of = |customer| customers.of(customer);
-        let sampled =
-            |customer: usize| if customer.is_multiple_of(stride) { share_of(customer) * stride as f64 } else { 0.0 };
+        let sampled = |customer: usize| share_of(customer) * scales[customer];
         let cases = cases(&scorer, sampled);
         resamples.push(Resample {
             network: counterfactual::credit(&scorer, &cases, seed, monitor.span(0.6, 0.85))

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::attributes::{self, Origins, RowFacts};
+use super::channel_names::FileNames;
 use super::notices::{file_notices, journey_notices};
 use super::outcomes::{conversion_event, conversion_values};
 use super::sources::{self, Source};
@@ -17,7 +18,7 @@ pub struct Assembled {
     /// Each file's name, and its rows that were set aside.
     pub ledgers: Vec<(String, Ledger)>,
     pub set_aside: Vec<SetAside>,
-    pub file_channels: Vec<String>,
+    pub file_channels: FileNames,
     pub conversion_value: Option<String>,
     pub reading_notices: Vec<String>,
     pub attribute_notices: Vec<String>,
@@ -28,7 +29,7 @@ pub struct Assembled {
 /// What either layout's reader hands back.
 pub(super) struct Built {
     pub journeys: Journeys,
-    pub file_channels: Vec<String>,
+    pub file_channels: FileNames,
     pub origins: Origins,
     pub facts: Vec<RowFacts>,
 }

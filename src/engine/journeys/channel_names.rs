@@ -20,9 +20,11 @@ pub(super) struct Channels {
     pub names: Vec<String>,
     /// By spelling; `None` where a rule excludes it.
     pub ids: Vec<Option<ChannelId>>,
-    /// Before the rules, most touches first.
-    pub file_names: Vec<String>,
+    pub file_names: FileNames,
 }
+
+/// The names before the rules, most touches first, each with the channel that it became.
+pub type FileNames = Vec<(String, Option<String>)>;
 
 impl ChannelNames {
     pub fn code(&mut self, spelling: &str) -> Outcome<u32> {
@@ -65,10 +67,16 @@ impl ChannelNames {
             ));
         }
         let id = |rank: &Option<usize>| Some(ChannelId(kept.rank_of[ruled.rank_of[(*rank)?]?]? as u16));
+        let became = |rank: usize| id(&Some(rank)).map(|id| kept.ranked[id.index()].0.clone());
         Channels {
             ids: in_file.rank_of.iter().map(id).collect(),
             names: kept.ranked.iter().map(|(name, _)| name.clone()).collect(),
-            file_names: in_file.ranked.into_iter().take(ChannelRules::MOST).map(|(name, _)| name).collect(),
+            file_names: in_file
+                .ranked
+                .into_iter()
+                .zip(0..ChannelRules::MOST)
+                .map(|((name, _), rank)| (name, became(rank)))
+                .collect(),
         }
     }
 }

@@ -30,7 +30,7 @@ pub fn profile(assembled: &Assembled, attributes: Vec<(String, Vec<String>)>) ->
     let covers_most = |&days: &f64| within(days) >= 0.95 * within(f64::INFINITY);
     DataProfile {
         channels: journeys.channels.iter().zip(journeys.touches_by_channel()).map(channel).collect(),
-        file_channels: assembled.file_channels.clone(),
+        file_channels: assembled.file_channels.iter().map(|(name, _)| name.clone()).collect(),
         daily_conversions: daily_conversions(journeys),
         lengths: lengths(journeys),
         time_to_convert: if waits.is_empty() { Vec::new() } else { WAITS.iter().map(wait_row).collect() },

@@ -11,6 +11,8 @@ const LSTM_CONVERSIONS: f64 = 700.0;
 /// The refit on everyone gives the credit, so it runs longer, to average out the epochs' sampling.
 const REFIT_LENGTH: usize = 2;
 const FEWEST_CONVERSIONS: f64 = 10.0;
+/// With fewer, a fold or a resample may hold nobody.
+const FEWEST_PEOPLE: f64 = 20.0;
 
 /// Journeys made ready to be learnt from, any number of times.
 pub struct Learner {
@@ -135,6 +137,11 @@ pub fn cannot_learn(learner: &Learner) -> Option<String> {
              Only the classic models are shown. Export a longer period.",
             words::whole(dataset.conversions()),
             words::whole(others)
+        ))
+    } else if (0..journeys.customers()).map(|customer| journeys.people(customer)).sum::<f64>() < FEWEST_PEOPLE {
+        Some(format!(
+            "The network needs at least {FEWEST_PEOPLE} customers, so only the classic models are shown. \
+             Check that the right column is the customer (`columns.customer`)."
         ))
     } else {
         None

@@ -12,6 +12,7 @@ use super::{BIN_MIDDLES, Compute, Model, Objective, Query, Story, bin_widths};
 use crate::domain::Outcome;
 use crate::engine::Monitor;
 use crate::engine::journeys::Journeys;
+use crate::engine::logistic::sigmoid;
 
 pub struct Scorer {
     pub model: Rc<Model>,
@@ -80,7 +81,7 @@ impl Scorer {
     pub fn probability(&self, z: f64) -> f64 {
         match self.model.objective() {
             Objective::Rate => -(-z.exp()).exp_m1(),
-            Objective::Outcome => 1.0 / (1.0 + (-z).exp()),
+            Objective::Outcome => sigmoid(z),
         }
         .clamp(1e-12, 1.0 - 1e-9)
     }

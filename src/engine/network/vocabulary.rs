@@ -159,8 +159,10 @@ impl Coding {
         let mut values: Vec<(String, f64)> = shares.into_iter().collect();
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         let least_share = (OWN_ROW_CONVERSIONS / journeys.total_conversions()).min(0.05);
-        let rare = values.split_off(values.partition_point(|&(_, share)| share >= least_share).min(MOST_VALUES));
+        let mut rare = values.split_off(values.partition_point(|&(_, share)| share >= least_share).min(MOST_VALUES));
         if !rare.is_empty() {
+            // GA4 has a value of this very name.
+            rare.extend(values.extract_if(.., |(value, _)| value == OTHER));
             values.push((OTHER.to_owned(), rare.iter().map(|(_, share)| share).sum()));
         }
         Self { name: attribute.name.clone(), edges, values }

@@ -71,7 +71,7 @@ impl Builder {
     #[inline(never)]
     pub fn take(&mut self, block: &Block) {
         let mut start = 0;
-        for (index, row) in block.rows.iter().enumerate() {
+        for (index, row) in block.rows.iter().enumerate().skip(self.take_usual_times(block)) {
             let is_whole = row.cells as usize == self.columns.len() && self.unfinished.is_none();
             let cell = |column| block.cell(row, column);
             if let Some(moment) = is_whole.then(|| self.moment(cell)).flatten() {
@@ -83,6 +83,19 @@ impl Builder {
             }
         }
         self.push_rest(block, &block.rows[start..]);
+    }
+
+    /// Begins the rows at the top that are whole, on consecutive lines and timed in the usual way, and counts them.
+    fn take_usual_times(&mut self, block: &Block) -> usize {
+        let (width, is_plain) = (self.columns.len(), self.unfinished.is_none() && self.time_of_day.is_none());
+        let Some(time) = self.time.filter(|_| is_plain) else { return 0 };
+        let ColumnBuilder::Time(times) = &mut self.columns[time] else { return 0 };
+        let rows = block.rows.iter().zip(self.next_line..);
+        let rows = rows.take_while(|&(row, line)| row.cells as usize == width && row.line == line);
+        let count = times.extend_usual(rows.map(|(row, _)| block.cell(row, time)));
+        self.next_line += count as u64;
+        self.table.rows += count;
+        count
     }
 
     /// Takes a row, first joining it to the one before if a line break split a cell.

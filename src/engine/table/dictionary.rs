@@ -30,48 +30,58 @@ impl Dictionary {
     pub const BLANK: u32 = 0;
 
     pub fn intern(&mut self, text: &str) -> u32 {
-        self.intern_hashed(text, short_hash(text))
+        if text.is_empty() {
+            return Self::BLANK;
+        }
+        self.make_room(1);
+        let hash = short_hash(text);
+        self.intern_from(self.home(hash), text, hash)
     }
 
     /// Appends the code of each. A large dictionary waits on memory, so the loads of a whole run are started together.
     #[inline(never)]
-    pub(super) fn intern_run<'a>(&mut self, texts: impl Iterator<Item = &'a str>, codes: &mut Vec<u32>) {
-        let (mut filled, mut count) = (Vec::with_capacity(texts.size_hint().0), 0);
-        for text in texts {
-            if !text.is_empty() {
-                filled.push((text, short_hash(text), codes.len() + count, 0));
-            }
-            count += 1;
+    pub(super) fn intern_run<'a>(&mut self, texts: impl ExactSizeIterator<Item = &'a str>, codes: &mut Vec<u32>) {
+        struct Sought<'a> {
+            text: &'a str,
+            hash: u32,
+            row: usize,
+            place: usize,
         }
-        codes.resize(codes.len() + count, Self::BLANK);
+        let (first_row, mut run) = (codes.len(), Vec::with_capacity(texts.len()));
+        self.make_room(texts.len());
+        codes.resize(first_row + texts.len(), Self::BLANK);
+        for (text, row) in texts.zip(first_row..).filter(|(text, _)| !text.is_empty()) {
+            let hash = short_hash(text);
+            run.push(Sought { text, hash, row, place: self.home(hash) });
+        }
         if self.slots.len() > CACHED_SLOTS {
-            black_box(filled.iter().fold(0, |any, &(_, hash, ..)| any ^ self.slots[self.home(hash)].0));
-            filled.iter_mut().for_each(|(_, hash, _, likely)| *likely = self.slots[self.find(None, *hash)].0);
-            filled.iter_mut().for_each(|(.., likely)| *likely = self.bounds[*likely as usize]);
-            black_box(filled.iter().fold(0, |any, &(.., start)| any ^ self.text.as_bytes()[start as usize]));
+            black_box(run.iter().fold(0, |any, one| any ^ self.slots[one.place].0));
+            run.iter_mut().for_each(|one| one.place = self.find(one.place, None, one.hash));
+            let start = |one: &Sought| self.bounds[self.slots[one.place].0 as usize] as usize;
+            black_box(run.iter().fold(0, |any, one| any ^ self.text.as_bytes()[start(one)]));
         }
-        for (text, hash, place, _) in filled {
-            codes[place] = self.intern_hashed(text, hash);
+        for Sought { text, hash, row, place } in run {
+            codes[row] = self.intern_from(place, text, hash);
         }
     }
 
+    /// There must be room, and the text must be in no slot between its home and `place`.
     #[inline(always)]
-    fn intern_hashed(&mut self, text: &str, hash: u32) -> u32 {
-        if text.is_empty() {
-            return Self::BLANK;
+    fn intern_from(&mut self, place: usize, text: &str, hash: u32) -> u32 {
+        let place = self.find(place, Some(text), hash);
+        if self.slots[place].0 == Self::BLANK {
+            self.slots[place] = (self.len() as u32, hash);
+            self.text.push_str(text);
+            self.bounds.push(self.text.len() as u32);
         }
-        let place = self.find(Some(text), hash);
-        if self.slots[place].0 != Self::BLANK {
-            return self.slots[place].0;
-        }
-        let code = self.len() as u32;
-        self.text.push_str(text);
-        self.bounds.push(self.text.len() as u32);
-        self.slots[place] = (code, hash);
-        if self.len() > self.slots.len() / 8 * 5 {
+        self.slots[place].0
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, more: usize) {
+        while self.len() + more > self.slots.len() / 8 * 5 {
             self.grow();
         }
-        code
     }
 
     /// A slot's home follows the top bits of its hash, so this reads and writes memory in order.
@@ -89,7 +99,8 @@ impl Dictionary {
     }
 
     pub fn code(&self, text: &str) -> Option<u32> {
-        Some(self.slots[self.find(Some(text), short_hash(text))].0)
+        let hash = short_hash(text);
+        Some(self.slots[self.find(self.home(hash), Some(text), hash)].0)
             .filter(|&code| code != Self::BLANK || text.is_empty())
     }
 
@@ -144,10 +155,9 @@ impl Dictionary {
         ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
     }
 
-    /// The first slot that is free, or else that has this hash and, if one is given, this text.
+    /// The first slot from `place` on that is free, or else that has this hash and, if one is given, this text.
     #[inline(always)]
-    fn find(&self, text: Option<&str>, hash: u32) -> usize {
-        let mut place = self.home(hash);
+    fn find(&self, mut place: usize, text: Option<&str>, hash: u32) -> usize {
         loop {
             match (self.slots[place], text) {
                 ((Self::BLANK, _), _) => return place,

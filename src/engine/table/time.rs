@@ -28,7 +28,7 @@ pub fn parse(text: &str) -> Option<Moment> {
 
 /// `2026-03-01 14:05:09` and `2026-03-01T14:05:09Z`, which fill most exports, without a general parser.
 #[inline(always)]
-fn usual(text: &[u8]) -> Option<f64> {
+pub(super) fn usual(text: &[u8]) -> Option<f64> {
     const LEAST: [u8; 16] = *b"0000-00-00 00:00";
     const SPANS: [u8; 16] = [9, 9, 9, 9, 0, 1, 9, 0, 3, 9, u8::MAX, 2, 9, 0, 5, 9];
     let (&front, [b':', tens @ b'0'..=b'5', units @ b'0'..=b'9', zone @ ..]) = text.split_first_chunk::<16>()? else {

@@ -70,6 +70,15 @@ impl TimeColumn {
         }
     }
 
+    /// As `parse` and `push`, for as long as the cells are in the usual form. Gives how many were.
+    pub(super) fn extend_usual<'a>(&mut self, cells: impl Iterator<Item = &'a str>) -> usize {
+        let before = self.days.len();
+        if self.scale == TimeScale::Calendar && self.month_first.is_empty() {
+            self.days.extend(cells.map_while(|cell| time::usual(cell.as_bytes())));
+        }
+        self.days.len() - before
+    }
+
     fn push_doubtful(&mut self, moment: Option<Moment>, time_of_day: f64, (line, text): (u64, &str)) {
         let witness = || (line, text.to_owned());
         let (day_first, month_first) = match moment {

@@ -6,11 +6,10 @@ mod spend;
 
 use leptos::prelude::*;
 
-use super::channels::finding::is_doubted;
 use super::controls::segments;
-use super::parts::{card, waiting};
+use super::parts::{Only, card, waiting};
 use super::session::session;
-use crate::domain::Budget;
+use crate::domain::{Budget, Results};
 
 #[component]
 pub fn BudgetScreen() -> impl IntoView {
@@ -26,7 +25,7 @@ pub fn BudgetScreen() -> impl IntoView {
     let finding = move || {
         let (headline, detail) = match &*session.budget.read() {
             Err(problem) => ("These limits leave no plan".to_owned(), problem.message.clone()),
-            Ok(None) if session.results.read().as_deref().is_some_and(is_doubted) => ("Add your spend to see what a conversion costs".to_owned(), "This file cannot support a plan, since it shows no clear difference between channels.".to_owned()),
+            Ok(None) if session.results.read().as_deref().is_some_and(Results::is_doubted) => ("Add your spend to see what a conversion costs".to_owned(), "This file cannot support a plan, since it shows no clear difference between channels.".to_owned()),
             Ok(None) => ("Add your spend to get a plan".to_owned(), "Type what each channel cost over the period of the file, paste it, or add an export by channel or by day and campaign.".to_owned()),
             Ok(Some(budget)) if budget.optimised.is_none() && session.is_working() => ("The plan is on its way".to_owned(), "It waits for the network and its evidence test.".to_owned()),
             Ok(Some(budget)) => plan::sentences(budget, optimised.get()),
@@ -34,9 +33,9 @@ pub fn BudgetScreen() -> impl IntoView {
         view! { <h1 class="figures">{headline}</h1><p class="lead figures">{detail}</p> }
     };
     view! {
-        <Show when=move || session.results.read().is_some() fallback=|| waiting("Your budget")>
+        <Only when=move || session.results.read().is_some() fallback=|| waiting("Your budget")>
             {finding}
-            <Show when=move || has_plans.get()>
+            <Only when=move || has_plans.get()>
                 {move || with(&|budget| plan::tiles(budget, optimised.get()))}
                 <section class="card">
                     <div class="card-head">
@@ -45,10 +44,10 @@ pub fn BudgetScreen() -> impl IntoView {
                     </div>
                     {move || with(&|budget| plan::chart(budget, optimised.get()))}
                 </section>
-            </Show>
+            </Only>
             <spend::SpendForm />
             {move || with(&|budget| Some(card("What more or less spend would bring", plan::curves(budget, session.results.read().as_ref()?)?)))}
-            <Show when=move || has_spend.get()>
+            <Only when=move || has_spend.get()>
                 <section class="card">
                     <div class="card-head">
                         <h2>"What each channel returns, under every model"</h2>
@@ -56,7 +55,7 @@ pub fn BudgetScreen() -> impl IntoView {
                     </div>
                     {move || with(&|budget| Some(returns::view(budget, session.results.read().as_ref()?, by_revenue.get() && has_revenue.get())))}
                 </section>
-            </Show>
-        </Show>
+            </Only>
+        </Only>
     }
 }

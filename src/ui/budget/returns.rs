@@ -3,13 +3,12 @@
 use leptos::prelude::*;
 
 use crate::domain::{Budget, Credit, Results, largest_first, words};
-use crate::ui::channels::finding::is_doubted;
 use crate::ui::parts::{channel_name, table};
 
 const LISTED_CHANNELS: usize = 100;
 
 pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
-    let models = || results.attribution.iter().filter(|(model, _)| !(model.needs_network() && is_doubted(results)));
+    let models = || results.attribution.iter().filter(|(model, _)| !(model.needs_network() && results.is_doubted()));
     let paid = largest_first(&budget.spend, |&(_, &spend)| spend);
     let row = |(name, &spend): (&String, &f64)| {
         let figure = |credit: &Credit| match credit.cost_per_conversion(name, spend) {
@@ -29,7 +28,7 @@ pub fn view(budget: &Budget, results: &Results, by_revenue: bool) -> AnyView {
     };
     let headers = ["Channel", "Spend"].into_iter().chain(models().map(|(model, _)| model.label()));
     view! {
-        <p class="muted">{note} {(results.network.is_some() && !is_doubted(results)).then_some(" Where the network leaves out what would have happened anyway, its figures are less flattering than the rest.")}</p>
+        <p class="muted">{note} {(results.network.is_some() && !results.is_doubted()).then_some(" Where the network leaves out what would have happened anyway, its figures are less flattering than the rest.")}</p>
         {table(label, headers, paid.into_iter().take(LISTED_CHANNELS).map(row))}
     }
     .into_any()

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::decision::paid_spend;
-use crate::domain::{BudgetRecipe, Limits, PASTED_SPEND, SpendLine, largest_first, words};
+use crate::domain::{BudgetRecipe, ByChannel, Limits, PASTED_SPEND, SpendLine, largest_first, words};
 use crate::ui::controls::{checkbox, input, number, select, typed_number};
 use crate::ui::downloads::text_file;
 use crate::ui::file_choice::FileButton;
@@ -36,7 +36,10 @@ pub fn SpendForm() -> impl IntoView {
             session.plan(|budget| change(budget.limits.entry(channel.get_value()).or_default()))
         };
         let set_spend = move |amount: Option<f64>| {
-            session.plan(|budget| _ = budget.spend.insert(channel.get_value(), amount.unwrap_or(0.0)))
+            session.plan(|budget| {
+                session.results.get_untracked().inspect(|results| budget.forget_typed(&channel.get_value(), results));
+                budget.spend.insert(channel.get_value(), amount.unwrap_or(0.0));
+            })
         };
         view! {
             <tr class:unpaid=move || paid().is_none()>
@@ -66,6 +69,7 @@ pub fn SpendForm() -> impl IntoView {
                 {amount("New total (optional)".to_owned(), move || budget().total, move |total| session.plan(|budget| budget.total = total))}
                 {number("Largest change to a channel, in %", move || (1e4 * budget().most_change).round() / 100.0, move |percent: f64| session.plan(|budget| budget.most_change = percent.clamp(0.0, 1e4) / 100.0))}
             </div>
+            <Overridden />
             <FileNames />
             <Folded title="Paste spend from a spreadsheet" plain=true><Paste /></Folded>
         </section>
@@ -82,6 +86,25 @@ fn amount(
     input(label, "number", show, move |text| set(typed_number(&text).filter(|amount| (0.0..1e18).contains(amount))))
 }
 
+/// A project brings its typed spend along, even beside a later month's files.
+#[component]
+fn Overridden() -> impl IntoView {
+    let session = session();
+    move || {
+        let (results, recipe) = (session.results.get()?, session.recipe.read());
+        let in_files = paid_spend(&results, &BudgetRecipe { spend: ByChannel::new(), ..recipe.budget.clone() });
+        let differing = paid_spend(&results, &recipe.budget)
+            .into_iter()
+            .filter(|(name, paid)| in_files.get(name).is_some_and(|filed| filed != paid));
+        let channels =
+            Some(differing.map(|(name, _)| name).collect::<Vec<_>>()).filter(|channels| !channels.is_empty())?;
+        let note = format!("What was typed replaces the file’s spend on {}. ", words::list(&channels));
+        let undo =
+            move |_| session.plan(|budget| channels.iter().for_each(|channel| budget.forget_typed(channel, &results)));
+        Some(view! { <p>{note}<button class="link" on:click=undo>"Use the file’s"</button></p> })
+    }
+}
+
 /// The names in spend files that are not simply a channel's.
 #[component]
 fn FileNames() -> impl IntoView {
@@ -92,7 +115,7 @@ fn FileNames() -> impl IntoView {
             results.iter().flat_map(|results| &results.spend).filter(|line| line.channel.as_ref() != Some(&line.name));
         largest_first(lines, |line| line.amount).into_iter().take(LISTED_CHANNELS).cloned().collect::<Vec<_>>()
     });
-    let menu = move |SpendLine { name, amount, channel }: SpendLine| {
+    let menu = move |SpendLine { name, amount, channel, .. }: SpendLine| {
         let label = format!("{} ({}) is", words::quoted(&name), words::whole(amount));
         let key = name.clone();
         let get = move || session.recipe.read().budget.names.get(&key).unwrap_or(&channel).clone();
@@ -121,7 +144,6 @@ fn Paste() -> impl IntoView {
         } else {
             String::new()
         };
-        session.plan(|budget| budget.spend.clear());
         session.add_files(text_file(PASTED_SPEND, &(header + &text)).into_iter().collect());
     };
     view! {

@@ -7,7 +7,7 @@ use crate::decision::{BridgeStep, bridge};
 use crate::domain::{ModelKind, Results, words};
 use crate::ui::charts::{Bar, BarRow, Bars, compact};
 use crate::ui::controls::select;
-use crate::ui::parts::{channel_colour, channel_options};
+use crate::ui::parts::{Only, channel_colour, channel_options};
 use crate::ui::session::session;
 
 pub const TITLE: &str = "From your analytics’ number to ours";
@@ -19,7 +19,7 @@ pub fn Bridge() -> impl IntoView {
     let has_bridge =
         Memo::new(move |_| session.results.read().as_ref().is_some_and(|results| bridge(results, None).is_some()));
     view! {
-        <Show when=move || has_bridge.get()>
+        <Only when=move || has_bridge.get()>
             <section class="card">
                 <div class="card-head">
                     <h2>{TITLE}</h2>
@@ -27,7 +27,7 @@ pub fn Bridge() -> impl IntoView {
                 </div>
                 {move || view(session.results.read().as_ref()?, channel.get().as_deref())}
             </section>
-        </Show>
+        </Only>
     }
 }
 

@@ -27,20 +27,15 @@ pub fn tiles(results: &Results, is_working: bool) -> AnyView {
         <div class="tiles">
             {tile("Conversions", words::whole(totals.conversions), untouched)}
             {(totals.revenue != 0.0).then(|| tile("Revenue", words::whole(totals.revenue), format!("{} a conversion", words::number(ratio(totals.revenue, totals.conversions), 2))))}
-            {results.attribution.get(&ModelKind::Network).filter(|_| !is_doubted(results)).map(|network| baseline(network, totals.conversions))}
+            {results.attribution.get(&ModelKind::Network).filter(|_| !results.is_doubted()).map(|network| baseline(network, totals.conversions))}
             {results.network.as_ref().map(|network| match network.evidence {
-                Some(Evidence::Clear) => tile("Evidence that channels differ", "Clear".to_owned(), "Confirmed on customers kept aside"),
+                Some(Evidence::Clear) => tile("Evidence that channels differ", "Clear".to_owned(), if network.trained_elsewhere { "In the file that the model learnt from" } else { "Confirmed on customers kept aside" }),
                 Some(Evidence::None) => tile("Evidence that channels differ", "None".to_owned(), "Treat the network with caution"),
                 None => tile("Evidence that channels differ", if is_working { "Testing…" } else { "Not tested" }.to_owned(), ""),
             })}
         </div>
     }
     .into_any()
-}
-
-/// Whether the evidence test found nothing, so that the network's figures should not lead.
-pub fn is_doubted(results: &Results) -> bool {
-    results.network.as_ref().is_some_and(|network| network.evidence == Some(Evidence::None))
 }
 
 fn baseline(network: &Credit, conversions: f64) -> AnyView {
@@ -76,9 +71,12 @@ pub fn sentences(results: &Results, is_working: bool) -> Option<(String, String)
             (by_rule, "That is the usual rule of thumb. The network’s answer will replace it shortly.".to_owned())
         }
         (None, None) => (by_rule, "The network has not been trained, so only the classic models are shown.".to_owned()),
-        _ if is_doubted(results) => (
+        (Some(network), _) if results.is_doubted() => (
             by_rule,
-            "This file shows no clear difference between channels in how much a touch persuades: knowing the channel did not help to predict who buys. So last touch is recommended, and it mostly shows volume.".to_owned(),
+            format!(
+                "{} shows no clear difference between channels in how much a touch persuades: knowing the channel did not help to predict who buys. So last touch is recommended, and it mostly shows volume.",
+                if network.trained_elsewhere { "The file that the model learnt from" } else { "This file" }
+            ),
         ),
         _ => (
             format!("{name} earns the most{aside}: {share} of the conversions that your channels bring"),

@@ -14,9 +14,9 @@ pub use measure::Measure;
 use leptos::prelude::*;
 
 use super::controls::{bound, segments, select};
-use super::parts::{Folded, waiting};
+use super::parts::{Folded, Only, waiting};
 use super::session::session;
-use crate::domain::{MarkovOrder, ModelKind};
+use crate::domain::{MarkovOrder, ModelKind, Results};
 use crate::protocol::Export;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +42,7 @@ pub fn ChannelsScreen() -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || session.results.read().is_some() fallback=|| waiting("Your channels’ credit")>
+        <Only when=move || session.results.read().is_some() fallback=|| waiting("Your channels’ credit")>
             {move || session.results.get().map(|results| finding::view(&results, session.is_working()))}
             <div class="row">{segments("View", looks(), look)}</div>
             {move || match look.get() {
@@ -50,10 +50,10 @@ pub fn ChannelsScreen() -> impl IntoView {
                 Look::Segments => segments::Segments().into_any(),
                 Look::Workings => workings::HowChannelsWork().into_any(),
             }}
-        </Show>
-        <Show when=move || session.profile.read().is_some() || !session.is_working()>
+        </Only>
+        <Only when=move || session.profile.read().is_some() || !session.is_working()>
             <Folded title="Settings of the classic models"><Settings /></Folded>
-        </Show>
+        </Only>
     }
 }
 
@@ -74,7 +74,7 @@ fn Comparison() -> impl IntoView {
             .unwrap_or(ModelKind::LastTouch)
     });
     let rival = Memo::new(move |_| {
-        let is_doubted = session.results.read().as_deref().is_some_and(finding::is_doubted);
+        let is_doubted = session.results.read().as_deref().is_some_and(Results::is_doubted);
         let usual = [
             ModelKind::LastTouch,
             if is_doubted { ModelKind::FirstTouch } else { ModelKind::Network },
@@ -113,16 +113,14 @@ fn Comparison() -> impl IntoView {
                 <div class="fields">{menu("Model", model, chosen)}{menu("Compared with", rival, chosen_rival)}{measures}</div>
             </div>
             {move || session.results.get().map(|results| chart::view(&results, [model.get(), rival.get()], measure.get()))}
-            <Show when=move || model.get() == ModelKind::Network>
+            <Only when=move || model.get() == ModelKind::Network>
                 <p class="muted">
                     "These figures come from observed journeys, not from an experiment. If people who already meant to buy also see more of a channel, it is overstated. Confirm a large budget move with a holdout test."
                 </p>
-            </Show>
+            </Only>
         </section>
-        <Show when=move || !session.results.read().as_deref().is_some_and(finding::is_doubted)>
-            <bridge::Bridge />
-            {move || session.results.get().map(|results| tables::certainty(&results))}
-        </Show>
+        <bridge::Bridge />
+        {move || session.results.get().filter(|results| !results.is_doubted()).map(|results| tables::certainty(&results))}
         <section class="card totalled">
             <div class="card-head">
                 <h2>"Every model, side by side"</h2>

@@ -24,14 +24,12 @@ pub(super) struct Figure {
 impl Figure {
     pub fn view(self) -> AnyView {
         let Self { title, legend, draw, numbers, pick } = self;
-        let (frame, resized) = (NodeRef::<html::Div>::new(), Trigger::new());
-        let listener = window_event_listener(ev::resize, move |_| resized.notify());
+        let (frame, width) = (NodeRef::<html::Div>::new(), RwSignal::new(0));
+        let measure = move || _ = frame.try_get_untracked().flatten().map(|frame| width.set(frame.client_width()));
+        let listener = window_event_listener(ev::resize, move |_| measure());
         on_cleanup(move || listener.remove());
-        let width = RwSignal::new(0);
-        Effect::new(move || {
-            resized.track();
-            width.set(frame.get().map_or(0, |frame| frame.client_width()));
-        });
+        // Before it is first painted, but not in the task that built the screen, which is long enough.
+        request_animation_frame(measure);
 
         let tip = RwSignal::new(None::<(f64, f64, String)>);
         let point_at = move |event: PointerEvent| {

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::chart::fit_text;
 use crate::domain::{CustomerPage, CustomerQuery, CustomerRow, CustomerSort, words};
 use crate::protocol::{Answer, Request};
-use crate::ui::parts::channel_colour;
+use crate::ui::parts::{Only, channel_colour};
 use crate::ui::session::session;
 
 const ROWS_IN_SIGHT: usize = 14;
@@ -64,7 +64,7 @@ pub fn CustomerList(selected: RwSignal<Option<String>>) -> impl IntoView {
     // Rows keep their elements as they change, so that focus stays while scrolling.
     let line = move |index: usize| {
         let customer = Memo::new(move |_| page.read().rows.get(index).cloned());
-        view! { <Show when=move || customer.read().is_some()><Line customer selected has_revenue is_open /></Show> }
+        view! { <Only when=move || customer.read().is_some()><Line customer selected has_revenue is_open /></Only> }
     };
     view! {
         <section class="card">
@@ -115,14 +115,14 @@ fn Line(
                 count if count == row.people => "Yes".to_owned(),
                 count => format!("{} times", words::whole(count)),
             }))}</td>
-            <Show when=move || has_revenue.get()>
+            <Only when=move || has_revenue.get()>
                 <td>{text(|row| Some(if row.revenue == 0.0 { "–".to_owned() } else { words::number(row.revenue, 2) }))}</td>
-            </Show>
+            </Only>
             <td><strong>{text(|row| Some(row.probability.map_or_else(|| "–".to_owned(), words::chance)))}</strong></td>
             {move || text(|row| row.expected_revenue.map(|revenue| words::number(revenue, 2)))().map(|revenue| view! { <td>{revenue}</td> })}
-            <Show when=move || is_open.get()>
+            <Only when=move || is_open.get()>
                 <td>{text(|row| Some(row.next_touch.as_ref().map_or_else(|| "–".to_owned(), |(channel, chance)| format!("{}, to {}", fit_text(channel, 110.0), words::chance(*chance)))))}</td>
-            </Show>
+            </Only>
         </tr>
     }
 }

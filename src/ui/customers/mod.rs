@@ -13,7 +13,7 @@ pub use scorecard::steps;
 use leptos::prelude::*;
 
 use super::controls::{bound, segments};
-use super::parts::{Folded, waiting};
+use super::parts::{Folded, Only, waiting};
 use super::session::session;
 use crate::domain::{Preset, Reading, Task, words};
 
@@ -59,7 +59,7 @@ fn Journeys() -> impl IntoView {
     }
     };
     view! {
-        <Show when=move || session.results.read().is_some() fallback=|| waiting("Your customers")>
+        <Only when=move || session.results.read().is_some() fallback=|| waiting("Your customers")>
             <h1>{headline}</h1>
             <p class="lead">{detail}</p>
             <filters::Filters />
@@ -68,9 +68,9 @@ fn Journeys() -> impl IntoView {
                 <scorecard::ScorecardPanel selected />
             </div>
             {comparison(session.compared, "customer")}
-        </Show>
-        <Show when=move || has_horizon.get() != Some(false)>
+        </Only>
+        <Only when=move || has_horizon.get() != Some(false)>
             <Folded title="Settings"><div class="fields">{bound!(number, "Chance of converting within, in days", horizon_days)}</div></Folded>
-        </Show>
+        </Only>
     }
 }

@@ -8,7 +8,7 @@ use crate::chart::{Step, waterfall};
 use crate::domain::{Scorecard, WhatIf, log2_odds, probability_of, words};
 use crate::protocol::{Answer, Request};
 use crate::ui::charts::{Axis, Bar, BarRow, Bars, Mark, Plot, Series, percent};
-use crate::ui::parts::{Folded, channel_colour};
+use crate::ui::parts::{Folded, Only, channel_colour};
 use crate::ui::session::session;
 
 const WATERFALL_ROWS: usize = 10;
@@ -41,7 +41,7 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
     };
     view! {
         <section class="card" aria-label="Scorecard">
-            <Show when=move || actual.read().is_some() fallback=|| view! { <h2>"Scorecard"</h2><p class="muted">"Choose a customer to see why they have their probability."</p> }>
+            <Only when=move || actual.read().is_some() fallback=|| view! { <h2>"Scorecard"</h2><p class="muted">"Choose a customer to see why they have their probability."</p> }>
                 <div class="card-head">
                     <h2>{move || actual.get().map(|card| card.id)}</h2>
                     {compare_button(session.compared, compared)}
@@ -53,7 +53,7 @@ pub fn ScorecardPanel(selected: RwSignal<Option<String>>) -> impl IntoView {
                 <Folded title="What if…" plain=true>{move || actual.get().map(|actual| view! { <WhatIfForm actual edit /> })}</Folded>
                 <h3>"The journey, and where the network looks"</h3>
                 {move || shown.get().map(|card| if card.touches.is_empty() { view! { <p class="muted">"No touch is recent enough to count."</p> }.into_any() } else { timeline(&card) })}
-            </Show>
+            </Only>
         </section>
     }
 }

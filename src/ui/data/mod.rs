@@ -13,7 +13,7 @@ use leptos::prelude::*;
 
 use super::controls::bound;
 use super::file_choice::FileButton;
-use super::parts::{Folded, notes};
+use super::parts::{Folded, Only, notes};
 use super::session::session;
 use crate::domain::Task;
 use crate::protocol::Export;
@@ -54,18 +54,18 @@ pub fn DataScreen() -> impl IntoView {
             <div class="fields">{bound!(select, "These files hold", task, KINDS)}</div>
             <preview::Previews />
         </section>
-        <Show when=move || !notices.read().is_empty()>
+        <Only when=move || !notices.read().is_empty()>
             <section class="card figures">
                 <h2>"What was assumed or repaired"</h2>
                 {move || notes("Notices", &notices.read())}
             </section>
-        </Show>
+        </Only>
         <overview::Reconciliation />
         <overview::Charts />
-        <Show when=move || has_journeys.get()>
+        <Only when=move || has_journeys.get()>
             <Folded title="Channel rules"><ChannelRulesForm /></Folded>
             <Folded title="Journey rules"><JourneyRulesForm /></Folded>
-        </Show>
+        </Only>
         <Folded title="File options"><FileOptionsForm /></Folded>
     }
 }

@@ -6,7 +6,7 @@ use super::threshold::Threshold;
 use crate::domain::{Assessment, Comparison, Confusion, Experiment, Findings, Scores, words};
 use crate::ui::charts::{Axis, Mark, Plot, Series, percent};
 use crate::ui::controls::segments;
-use crate::ui::parts::{row, table};
+use crate::ui::parts::{Only, row, table};
 use crate::ui::session::session;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub fn Accuracy() -> impl IntoView {
     }
     };
     view! {
-        <Show when=move || session.quality.read().is_some()>
+        <Only when=move || session.quality.read().is_some()>
             <section class="card">
                 <div class="card-head">
                     <h2>"Against simpler models"</h2>
@@ -47,7 +47,7 @@ pub fn Accuracy() -> impl IntoView {
                 </div>
                 {body}
             </section>
-        </Show>
+        </Only>
     }
 }
 

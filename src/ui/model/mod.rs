@@ -9,9 +9,9 @@ use leptos::prelude::*;
 
 use super::charts::{Axis, Mark, Plot, Series};
 use super::controls::bound;
-use super::parts::{Folded, notes, tile};
+use super::parts::{Folded, Only, notes, tile};
 use super::session::session;
-use crate::domain::{DeviceChoice, EpochLoss, NetworkReport, Reading, words};
+use crate::domain::{DeviceChoice, EpochLoss, Evidence, NetworkReport, Reading, words};
 use crate::protocol::Export;
 
 /// A tenth of them are held out for the test.
@@ -49,9 +49,9 @@ pub fn ModelScreen() -> impl IntoView {
         </section>
         <Folded title="Network settings"><settings::NetworkSettings /></Folded>
         <comparison::Accuracy />
-        <Show when=move || session.results.read().as_ref().is_some_and(|results| results.no_network.is_none())>
+        <Only when=move || session.results.read().as_ref().is_some_and(|results| results.no_network.is_none())>
             <experiments::Experiments />
-        </Show>
+        </Only>
     }
 }
 
@@ -82,7 +82,7 @@ fn summary(network: &NetworkReport, conversions: f64) -> AnyView {
             {tile("Network", settings.preset.label().to_owned(), shape)}
             {tile("Conversions are", reading.to_owned(), meaning)}
             {tile("Ran on", network.device.label().to_owned(), if network.loaded { "Trained earlier, and loaded" } else { "Trained in this tab" })}
-            {network.evidence_z.map(|z| tile("Evidence that channels differ", if z > 2.0 { "Clear" } else { "None" }.to_owned(), format!("A score of {}; above 2 is clear", words::number(z, 1))))}
+            {network.evidence_z.map(|z| tile("Evidence that channels differ", if network.evidence == Some(Evidence::Clear) { "Clear" } else { "None" }.to_owned(), format!("A score of {}; above 2 is clear", words::number(z, 1))))}
         </div>
     }
     .into_any()

@@ -30,12 +30,10 @@ pub fn NetworkSettings() -> impl IntoView {
         [(Balance::None, "As they are"), (Balance::ClassWeights, "Class weights"), (Balance::Smote, "SMOTE")];
     let train = move |_| {
         let draft = draft.get_untracked();
-        session.recipe.update(|recipe| {
+        session.train(|recipe| {
             (recipe.network, recipe.reading, recipe.seed, recipe.checks) =
                 (draft.network, draft.reading, draft.seed, draft.checks)
         });
-        session.model.set(None);
-        session.analyse();
     };
     let about = move || match draft.read().network.preset {
         Preset::Default => {

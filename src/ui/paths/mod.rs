@@ -5,12 +5,11 @@ pub mod maps;
 
 use leptos::prelude::*;
 
-use super::channels::finding::is_doubted;
 use super::controls::{number, segments};
-use super::parts::{card, waiting};
+use super::parts::{Only, card, waiting};
 use super::route::Screen;
 use super::session::{Session, session};
-use crate::domain::{CustomerFilter, Paths, Route, ratio, words};
+use crate::domain::{CustomerFilter, Paths, Results, Route, ratio, words};
 
 const LISTED: usize = 15;
 
@@ -22,8 +21,8 @@ pub fn PathsScreen() -> impl IntoView {
         move || support.get().or_else(|| session.paths.get().map(|paths| lists::usual_support(&paths))).unwrap_or(1.0);
     let with = move |view: &dyn Fn(&Paths) -> AnyView| session.paths.get().map(|paths| view(&paths));
     view! {
-        <Show when=move || session.paths.read().is_some() fallback=|| waiting("Your customers’ paths")>
-            {move || with(&|paths| headline(paths, session.results.read().as_deref().is_some_and(is_doubted)))}
+        <Only when=move || session.paths.read().is_some() fallback=|| waiting("Your customers’ paths")>
+            {move || with(&|paths| headline(paths, session.results.read().as_deref().is_some_and(Results::is_doubted)))}
             <section class="card">
                 <div class="card-head">
                     <h2>"The first steps"</h2>
@@ -40,7 +39,7 @@ pub fn PathsScreen() -> impl IntoView {
                 {move || with(&|paths| lists::likeliest(paths, least(), LISTED, Some(session)))}
             </section>
             {move || Some(card("Where people go next", maps::transitions(session.results.read().as_ref()?.markov.as_ref()?, session)))}
-        </Show>
+        </Only>
     }
 }
 

@@ -55,7 +55,7 @@ fn attribution(dossier: &Attribution) -> AnyView {
     let sections = [
         Some(card("Credit by channel", chart::view(results, [results.recommended, rival], Measure::Share))),
         results.budget.as_ref().map(|budget| advice(budget, results)),
-        bridge::view(results, None).filter(|_| is_trusted).map(|all| card(bridge::TITLE, (all, bridge::view(results, bridge::widest_gap(results).as_deref())).into_any())),
+        bridge::view(results, None).map(|all| card(bridge::TITLE, (all, bridge::view(results, bridge::widest_gap(results).as_deref())).into_any())),
         tables::certainty(results).filter(|_| is_trusted),
         Some(view! { <div class="totalled">{card("Conversions under every model", tables::all_models(results, Measure::Conversions))}</div> }.into_any()),
         Some(splits.collect_view().into_any()),
@@ -116,6 +116,8 @@ fn method(dossier: &Attribution) -> AnyView {
                     .to_owned(),
             );
         }
+    }
+    if results.attribution.values().any(|credit| credit.intervals.is_some()) {
         lines.push("Intervals hold the truth about nine times in ten if the model is right. They come from refits on resampled customers.".to_owned());
     }
     lines.extend(dossier.quality.iter().flat_map(|quality| quality.warnings.clone()));

@@ -10,8 +10,8 @@ use super::bridge::to_json;
 use super::controls::{checkbox, input};
 use super::downloads::{download, download_made, text_file};
 use super::glue;
-use super::parts::waiting;
-use super::session::{Session, follow, session};
+use super::parts::{Only, notes, waiting};
+use super::session::{Activity, Session, Study, follow, session};
 use crate::domain::{Attribution, BreakdownQuery, CustomerFilter, CustomerQuery, Dossier, StudyResults, Task, words};
 use crate::protocol::{Answer, Request};
 
@@ -29,6 +29,15 @@ pub fn ReportScreen() -> impl IntoView {
     let included = move |task: Task| {
         checkbox(task.label(), move || session.recipe.read().runs(task), move |on| session.want(task, on))
     };
+    let left_out = move || {
+        let why = |study: &Study| match study.runner.activity.get() {
+            Activity::Failed(problem) => Some(format!("{} is left out. {}", study.task.label(), problem.message)),
+            Activity::Cancelled => Some(format!("{} is left out, since it was stopped.", study.task.label())),
+            _ => None,
+        };
+        let unfinished = session.studies.iter().filter(|study| study.results.read().is_none());
+        notes("Left out", &unfinished.filter_map(why).collect::<Vec<_>>())
+    };
     let has_journeys = untrack(|| session.task()) == Task::Attribution;
     let name = move |ending: &str| format!("{}.{ending}", title.get_untracked());
     let json = move || dossier.with_untracked(to_json);
@@ -40,7 +49,7 @@ pub fn ReportScreen() -> impl IntoView {
     // Until the next is ready, the last may lack a study or hold ids that are no longer wanted.
     let is_unready = move || dossier.read().is_none() || session.is_busy();
     view! {
-        <Show when=move || known(session, false).is_some() fallback=|| waiting("Your report")>
+        <Only when=move || known(session, false).is_some() fallback=|| waiting("Your report")>
             <div class="columns unprinted">
                 <section class="card">
                     <h2>"Hand it over"</h2>
@@ -49,7 +58,7 @@ pub fn ReportScreen() -> impl IntoView {
                         {input("Title", "text", move || title.get(), move |text| title.set(Some(text).filter(|text| !text.trim().is_empty()).unwrap_or(title.get_untracked())))}
                         {checkbox("Include customer ids", move || with_ids.get(), move |on| with_ids.set(on))}
                     </div>
-                    {has_journeys.then(|| view! { <div class="row" role="group" aria-label="Also include"><span class="muted">"Also include:"</span>{Task::STUDIES.map(included)}</div> })}
+                    {has_journeys.then(|| view! { <div class="row" role="group" aria-label="Also include"><span class="muted">"Also include:"</span>{Task::STUDIES.map(included)}</div> {left_out} })}
                     <div class="row">
                         <button class="primary" disabled=is_unready on:click=report>"Download report"</button>
                         <button disabled=is_unready on:click=move |_| _ = window().print()>"Print or PDF"</button>
@@ -63,7 +72,7 @@ pub fn ReportScreen() -> impl IntoView {
                 <h1>{move || title.get()}</h1>
                 {move || dossier.read().as_ref().map(article::view)}
             </article>
-        </Show>
+        </Only>
     }
 }
 
@@ -130,5 +139,6 @@ async fn complete_attribution(session: Session, dossier: &mut Attribution, with_
     let open = Request::Customers(CustomerQuery { filter, limit: LISTED_CUSTOMERS, ..CustomerQuery::default() });
     if with_ids && let Some(Answer::Customers(page)) = session.ask(open).await {
         dossier.customers = page.rows;
+        dossier.customers.retain(|row| row.probability.is_some());
     }
 }

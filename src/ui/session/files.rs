@@ -5,9 +5,11 @@ use leptos::task::spawn_local;
 use web_sys::{Blob, File};
 
 use super::runner::Run;
-use super::{Activity, Session};
+use super::{Activity, Session, usual_title};
 use crate::domain::{PASTED_SPEND, Problem, Recipe, Task};
-use crate::protocol::{Answer, Export, PROJECT_MODEL, Piece, Request, StudyAnswer, StudyRequest, Unpacked};
+use crate::protocol::{
+    Answer, Export, PROJECT_MODEL, Piece, Request, StudyAnswer, StudyRequest, Unpacked, is_in_project,
+};
 use crate::ui::bridge::Failure;
 use crate::ui::downloads::text_file;
 use crate::ui::glue;
@@ -29,8 +31,9 @@ impl Session {
 
     /// Changes places with the analysis that the present one replaced.
     pub fn go_back(self) {
-        let present = self.present();
-        let Some(Replaced { files, model, recipe, title }) = self.replaced.write().replace(present) else { return };
+        let present = (!self.is_saved.get_untracked()).then(|| self.present());
+        let replaced = std::mem::replace(&mut *self.replaced.write(), present);
+        let Some(Replaced { files, model, recipe, title }) = replaced else { return };
         Screen::of(recipe.task).show();
         self.files.set(files);
         self.model.set(model);
@@ -75,7 +78,7 @@ impl Session {
             let is_project = project.is_some() && files.len() == 1;
             self.take_in(&files, unpacked);
             let task = untrack(|| self.task());
-            self.title.set(project.unwrap_or_else(|| format!("{} report", task.label())));
+            self.title.set(project.unwrap_or_else(|| usual_title(task)));
             self.is_saved.set(is_project || reopens_as.is_some());
             _ = glue::set_open(reopens_as.as_deref());
             // After a reload, the address already names the screen.
@@ -86,7 +89,12 @@ impl Session {
     }
 
     pub fn add_files(self, files: Vec<File>) {
-        self.unpack(files.clone(), move |unpacked| self.take_in(&files, unpacked));
+        self.unpack(files.clone(), move |unpacked| {
+            let lines =
+                self.results.get_untracked().filter(|_| unpacked.recipe.is_none()).map(|results| results.spend.clone());
+            self.take_in(&files, unpacked);
+            self.spend_before.set_value(lines);
+        });
     }
 
     /// Nothing changes until the engine has found the files sound.
@@ -136,6 +144,7 @@ impl Session {
     }
 
     fn files_changed(self) {
+        self.spend_before.set_value(None);
         self.remark.set(None);
         self.refusal.set(None);
         self.previews.set(Vec::new());
@@ -216,7 +225,11 @@ impl Session {
                 self.ask_long(run, Request::Export(Export::Project { recipe, with_data })).await?
             {
                 let parts = js_sys::Array::of1(&text.into());
-                self.files.get_untracked().iter().filter(|_| with_data).for_each(|file| _ = parts.push(file));
+                self.files
+                    .get_untracked()
+                    .iter()
+                    .filter(|file| is_in_project(&file.name(), with_data))
+                    .for_each(|file| _ = parts.push(file));
                 let project = File::new_with_blob_sequence(&parts, &format!("{name}.touchstone"));
                 let saved = async { then(project.map_err(|error| glue::message_of(&error))?).await }.await;
                 self.is_saved.set(saved.is_ok());

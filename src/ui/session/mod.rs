@@ -20,7 +20,7 @@ use super::route::Screen;
 use crate::decision;
 use crate::domain::{
     Budget, BudgetRecipe, CustomerQuery, DataProfile, EpochLoss, Experiment, FilePreview, Findings, Outcome, Paths,
-    Problem, Quality, Recipe, Remedy, Results, Scorecard, Stage, Task, Workings,
+    Problem, Quality, Recipe, Remedy, Results, Scorecard, SpendLine, Stage, Task, Workings, words,
 };
 use crate::protocol::{Answer, Event, Export, PROJECT_MODEL, Request, Scope};
 use files::Replaced;
@@ -52,6 +52,8 @@ pub struct Session {
     pub is_saved: RwSignal<bool>,
     /// The unsaved analysis that the present one replaced.
     pub replaced: RwSignal<Option<Replaced>, LocalStorage>,
+    /// The lines of spend from before files were added, until those have been read.
+    spend_before: StoredValue<Option<Vec<SpendLine>>>,
     /// Of the report and the project.
     pub title: RwSignal<String>,
     pub recipe: RwSignal<Recipe>,
@@ -98,6 +100,7 @@ impl Session {
             unanswered: RwSignal::default(),
             is_saved: RwSignal::default(),
             replaced: RwSignal::new_local(None),
+            spend_before: StoredValue::default(),
             title: RwSignal::new(String::new()),
             refusal: RwSignal::default(),
             recipe,
@@ -135,9 +138,28 @@ impl Session {
 
     /// Changes the recipe, and reruns what that affects.
     pub fn change(self, change: impl FnOnce(&mut Recipe)) {
+        self.changed(change).into_iter().for_each(|recipe| self.change_to(recipe));
+    }
+
+    /// As `change`, and trains a network even where a saved one stood in.
+    pub fn train(self, change: impl FnOnce(&mut Recipe)) {
+        let Some(recipe) = self.changed(change) else { return };
+        if self.model.write().take().is_some() {
+            self.findings.set(Vec::new());
+        }
+        self.change_to(recipe);
+        self.analyse();
+    }
+
+    /// `None`, with a word to the user, where the change makes no sense.
+    fn changed(self, change: impl FnOnce(&mut Recipe)) -> Option<Recipe> {
         let mut recipe = self.recipe.get_untracked();
         change(&mut recipe);
-        self.change_to(recipe);
+        let refusal =
+            recipe.validate().err().map(|problem| words::keys_as_words(&problem.message) + " Nothing was changed.");
+        let is_sound = refusal.is_none();
+        self.refusal.set(refusal);
+        is_sound.then_some(recipe)
     }
 
     fn change_to(self, recipe: Recipe) {
@@ -147,6 +169,13 @@ impl Session {
         }
         if recipe.for_training() != before.for_training() {
             self.model.write().take_if(|model| model.name() == PROJECT_MODEL);
+        }
+        if recipe.for_reading() != before.for_reading() {
+            // Its filters may name a channel or a segment that is gone.
+            self.customer_query.set(CustomerQuery::default());
+        }
+        if self.title.get_untracked() == usual_title(before.task) {
+            self.title.set(usual_title(recipe.task));
         }
         let reruns =
             recipe.task != before.task || recipe.for_task(Task::Attribution) != before.for_task(Task::Attribution);
@@ -333,6 +362,7 @@ impl Session {
                 if let Some(network) = &results.network {
                     self.losses.set(network.losses.clone());
                 }
+                self.prefer_added_spend(&results);
                 self.results.set(Some(results.into()));
                 self.stale.set(false);
             }
@@ -343,12 +373,26 @@ impl Session {
         }
     }
 
+    /// Spend that was just pasted or added replaces what was typed for its channels.
+    fn prefer_added_spend(self, results: &Results) {
+        let Some(before) = self.spend_before.write_value().take() else { return };
+        self.plan(|budget| {
+            for line in results.spend.iter().filter(|line| !before.contains(line)) {
+                budget.channel_of(line).cloned().inspect(|channel| budget.forget_typed(channel, results));
+            }
+        });
+    }
+
     fn forget_results(self) {
         self.profile.set(None);
         self.results.set(None);
         self.customer_query.set(CustomerQuery::default());
         self.stale.set(false);
     }
+}
+
+fn usual_title(task: Task) -> String {
+    format!("{} report", task.label())
 }
 
 fn save_answer(answer: Answer) {
