@@ -91,8 +91,9 @@ pub struct FilePreview {
     pub headers: Vec<String>,
     pub rows: Vec<Vec<String>>,
     pub roles: Columns,
-    /// Every sheet of a workbook, the one that was read first.
+    /// A workbook's, by name, and the one that was read.
     pub sheets: Vec<String>,
+    pub sheet: String,
     /// What the conversion column holds, when that is a short list.
     pub conversion_values: Vec<String>,
 }

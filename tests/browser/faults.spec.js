@@ -46,7 +46,8 @@ test("a crashed worker is restarted with the file and settings kept", async ({ a
   app.expectedErrors.push(/out of memory/);
   const crash = async () => (await app.engineWorker()).evaluate(() => void setTimeout(() => { throw new Error("out of memory"); }));
   const crashWhileWorking = () => {
-    let [post, events] = [self.postMessage, 0];
+    const post = self.postMessage;
+    let events = 0;
     self.postMessage = (message) => {
       if (message.event && ++events === 10) self.reportError(new Error("out of memory"));
       post(message);

@@ -1,5 +1,6 @@
 //! Runs the stage from tables to journeys, and accounts for every row.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::attributes::{self, Origins, RowFacts};
@@ -44,7 +45,8 @@ pub fn previews(tables: &[&Table], spend: &[&Table], recipe: &Recipe) -> Vec<Fil
             headers: table.headers.clone(),
             rows: table.preview.clone(),
             roles: source.roles.iter().filter_map(|&role| Some((role, table.header(role)?.to_owned()))).collect(),
-            sheets: table.sheets.clone(),
+            sheets: BTreeSet::from_iter(table.sheets.clone()).into_iter().collect(),
+            sheet: table.sheets.first().cloned().unwrap_or_default(),
             conversion_values: conversion_values(source.has(Role::Conversion).then_some(table).into_iter()),
         }
     };
@@ -92,7 +94,7 @@ pub async fn assemble(tables: &[&Table], recipe: &Recipe, monitor: Monitor<'_>) 
     let set_aside: Vec<SetAside> =
         sources.iter().flat_map(|source| source.ledger.summary(&source.table.name)).collect();
     notices.extend(set_aside.iter().map(|rows| rows.notice(tables.len() > 1)));
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
     Ok(Assembled {
         totals: totals(&journeys, &sources),

@@ -79,11 +79,10 @@ fn Preview(file: FilePreview) -> impl IntoView {
     let cells = |row: &Vec<String>| view! { <tr>{row.iter().map(|cell| view! { <td>{cell.clone()}</td> }).collect_view()}</tr> };
 
     let sheets = (file.sheets.len() > 1).then(|| {
-        let (open, mut sheets) = (file.sheets[0].clone(), file.sheets.clone());
-        sheets.sort();
+        let open = file.sheet.clone();
         select(
             "Sheet",
-            sheets.into_iter().map(|sheet| (sheet.clone(), sheet)),
+            file.sheets.iter().map(|sheet| (sheet.clone(), sheet)),
             move || open.clone(),
             move |sheet| session.change(|recipe| recipe.file.sheet = Some(sheet)),
         )
