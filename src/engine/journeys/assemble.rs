@@ -117,7 +117,7 @@ fn totals(journeys: &Journeys, sources: &[Source]) -> Totals {
         rows_read: rows_read as u64,
         rows_used: (rows_read - rows_set_aside) as u64,
         rows_set_aside: rows_set_aside as u64,
-        customers: (0..journeys.customers()).map(|customer| journeys.people(customer)).sum(),
+        customers: journeys.total_people(),
         touches: journeys.touches_by_channel().iter().sum(),
         conversions: journeys.total_conversions(),
         // Without the dust that adding binary fractions leaves.

@@ -143,6 +143,10 @@ impl Journeys {
         self.people.get(customer).copied().unwrap_or(1.0)
     }
 
+    pub fn total_people(&self) -> f64 {
+        (0..self.customers()).map(|customer| self.people(customer)).sum()
+    }
+
     pub fn name(&self, channel: ChannelId) -> &str {
         &self.channels[channel.index()]
     }

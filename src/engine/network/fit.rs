@@ -138,7 +138,7 @@ pub fn cannot_learn(learner: &Learner) -> Option<String> {
             words::whole(dataset.conversions()),
             words::whole(others)
         ))
-    } else if (0..journeys.customers()).map(|customer| journeys.people(customer)).sum::<f64>() < FEWEST_PEOPLE {
+    } else if journeys.total_people() < FEWEST_PEOPLE {
         Some(format!(
             "The network needs at least {FEWEST_PEOPLE} customers, so only the classic models are shown. \
              Check that the right column is the customer (`columns.customer`)."

@@ -132,7 +132,7 @@ pub fn plant<'a>(
     seed: Seed,
 ) -> Planted<'a> {
     let world = World { journeys, effects, reading };
-    let everyone: f64 = (0..journeys.customers()).map(|customer| journeys.people(customer)).sum();
+    let everyone = journeys.total_people();
     let (kept, mut due, mut people) = ((MOST_PEOPLE / everyone).min(1.0), 0.5, Vec::new());
     for customer in (0..journeys.customers()).filter(|&customer| !journeys.touches_of(customer).is_empty()) {
         due += kept * journeys.people(customer);

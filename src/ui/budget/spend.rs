@@ -115,10 +115,10 @@ fn FileNames() -> impl IntoView {
             results.iter().flat_map(|results| &results.spend).filter(|line| line.channel.as_ref() != Some(&line.name));
         largest_first(lines, |line| line.amount).into_iter().take(LISTED_CHANNELS).cloned().collect::<Vec<_>>()
     });
-    let menu = move |SpendLine { name, amount, channel, .. }: SpendLine| {
-        let label = format!("{} ({}) is", words::quoted(&name), words::whole(amount));
-        let key = name.clone();
-        let get = move || session.recipe.read().budget.names.get(&key).unwrap_or(&channel).clone();
+    let menu = move |line: SpendLine| {
+        let label = format!("{} ({}) is", words::quoted(&line.name), words::whole(line.amount));
+        let name = line.name.clone();
+        let get = move || session.recipe.read().budget.channel_of(&line).cloned();
         select(label, channel_options("Left out"), get, move |to| {
             session.plan(|budget: &mut BudgetRecipe| _ = budget.names.insert(name.clone(), to))
         })
